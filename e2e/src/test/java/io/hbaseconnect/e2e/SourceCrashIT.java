@@ -26,6 +26,8 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @EndToEnd
 class SourceCrashIT {
@@ -54,9 +56,60 @@ class SourceCrashIT {
     }
   }
 
-  /** By its own default the worker would believe an offset whose transaction a kill cut short. */
+  /**
+   * The broker takes the transaction's offset and refuses its record, which leaves what a kill
+   * during a commit does. The long linger keeps the record back until the offset goes with it.
+   */
+  @ParameterizedTest
+  @ValueSource(strings = {"poll", "interval"})
+  void abortedTransactionIsSentAgainOnceExactlyOnceIsTurnedOff(String boundary, Scenario scenario) {
+    Table table = scenario.table().create("d").put("{a: {'d:v@1': 'small'}}");
+    Config<Source> config =
+        scenario
+            .source()
+            .with("mapping.columns", "kafka.key :key string, v d:v string")
+            .with("transaction.boundary", boundary);
+    scenario.output().limitBatches(1000);
+    Source source = config.with("producer.override.linger.ms", 20_000).deploy();
+    source.awaitMessages(1);
+    long written = System.currentTimeMillis();
+    table.put("{z: {'d:v': '%s'}}".formatted("large".repeat(400)));
+    assertThat(source.awaitFailure()).contains("RecordTooLargeException");
+
+    source.stop();
+    scenario.output().limitBatches(100_000);
+    scenario.worker().configureExactlyOnce(false);
+    scenario.worker().configure(options -> options.with("isolation.level", "read_uncommitted"));
+    scenario.worker().crash();
+    assertThat(source.offsets().at("/0/offset/0.done").asLong()).isGreaterThan(written);
+    config.deploy().resume();
+
+    assertThat(source.awaitMessages(2)).map(Message::key).containsExactly("a", "z");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"poll", " Interval"})
+  void lastTransactionIsNotSentAgainWhileExactlyOnceStaysOn(String boundary, Scenario scenario) {
+    Table table = scenario.table().create("d").put("{a: {'d:v@1': '1'}}");
+    Source source =
+        scenario
+            .source()
+            .with("mapping.columns", "kafka.key :key string, v d:v string")
+            .with("transaction.boundary", boundary)
+            .deploy();
+    source.awaitMessages(1);
+
+    source.stop();
+    assertThat(source.offsets().at("/0/offset/version").asInt()).isEqualTo(2);
+    table.put("{z: {'d:v': '2'}}");
+    source.resume();
+
+    assertThat(source.awaitMessages(2)).map(Message::key).containsExactly("a", "z");
+  }
+
+  /** Version 1 has no certain part, so here only the shipped worker's isolation level helps. */
   @Test
-  void abortedOffsetSkipsNoRowOnceExactlyOnceIsTurnedOff(Scenario scenario) {
+  void abortedOffsetOfVersionOneSkipsNoRowOnceExactlyOnceIsTurnedOff(Scenario scenario) {
     scenario.table().create("d").put("{a: {'d:a@1': 'a'}, z: {'d:z@1': 'z'}}");
     scenario.worker().stop();
     try (Producer<String, String> task =

@@ -29,7 +29,8 @@ public final class OnePass {
               .flatMap(List::stream)
               .toList();
     }
-    try (Readers readers = new Readers(config, 0, shares, table -> Map.of(), true)) {
+    try (Readers readers = new Readers(config, 0)) {
+      readers.readOnce(shares);
       for (boolean more = true; more; ) {
         boolean passed = readers.havePassed();
         List<SourceRecord> records = readers.poll();

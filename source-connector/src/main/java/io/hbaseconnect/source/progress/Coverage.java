@@ -65,6 +65,11 @@ public final class Coverage {
     return combine(other, Comparators::max);
   }
 
+  /** The earlier mark for each key. */
+  Coverage atMost(Coverage other) {
+    return combine(other, Comparators::min);
+  }
+
   /** Without the facts for which the other has a strictly later one. */
   Coverage withoutOutdated(Coverage other) {
     return combine(other, (own, theirs) -> theirs.compareTo(own) > 0 ? Mark.UNREAD : own);

@@ -1,27 +1,27 @@
 package io.hbaseconnect.source.progress;
 
-import com.google.common.collect.ForwardingMap;
 import com.google.common.primitives.Longs;
 import io.hbaseconnect.common.config.Choices;
 import io.hbaseconnect.common.mapping.Column;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A coverage as Connect's flat offset: {@code version}, then for each piece {@code N.from} and,
- * unless it is unread, {@code N.done}. A partly sent row adds {@code N.end} and {@code N.last}.
+ * An offset as Connect's flat map: {@code version}, then for each piece {@code N.from} and, unless
+ * it is unread, {@code N.done}. A partly sent row adds {@code N.end} and {@code N.last}. Version 2
+ * adds the pieces of what is certain, as {@code cN.from} and so on, and is written only where that
+ * is less.
  */
 public final class Offsets {
   private static final String VERSION_KEY = "version";
-  private static final long VERSION = 1;
+  private static final long PLAIN = 1;
+  private static final long WITH_CERTAIN = 2;
+  private static final String CERTAIN = "c";
   private static final String FROM = ".from";
   private static final String DONE = ".done";
   private static final String END = ".end";
@@ -30,85 +30,84 @@ public final class Offsets {
 
   private Offsets() {}
 
-  public static Map<String, Object> write(Coverage coverage) {
-    Map<String, Object> offset = new LinkedHashMap<>();
-    offset.put(VERSION_KEY, VERSION);
-    int index = 0;
-    for (Coverage.Piece piece : coverage.pieces(Span.ALL)) {
-      offset.put(index + FROM, piece.span().start().toString());
-      if (!piece.mark().needsFirstPass()) {
-        offset.put(index + DONE, piece.mark().done());
-      }
-      Mark.Partial partial = piece.mark().partial();
-      if (partial != null) {
-        Position last = partial.last();
-        offset.put(index + END, partial.end());
-        offset.put(
-            index + LAST, Choices.name(last.step()) + " " + last.column() + " " + last.timestamp());
-      }
-      index++;
+  static Map<String, Object> write(Offset offset) {
+    boolean plain = offset.certain().equals(offset.covered());
+    Map<String, Object> written = new LinkedHashMap<>();
+    written.put(VERSION_KEY, plain ? PLAIN : WITH_CERTAIN);
+    write(offset.covered(), "", written);
+    if (!plain) {
+      write(offset.certain(), CERTAIN, written);
     }
-    return offset;
+    return written;
   }
 
   /** Throws an {@link IllegalArgumentException} that names the key at fault. */
-  public static Coverage read(Map<String, ?> offset) {
+  public static Offset read(Map<String, ?> offset) {
     Map<String, ?> left = new TreeMap<>(offset);
     long version = number(left, VERSION_KEY);
-    if (version != VERSION) {
+    if (version != PLAIN && version != WITH_CERTAIN) {
       throw new IllegalArgumentException(
-          "The offset has version " + version + ", and this plugin reads version " + VERSION + ".");
+          "The offset has version " + version + ", and this plugin reads versions 1 and 2.");
     }
-    NavigableMap<RowKey, Mark> marks = new TreeMap<>();
-    for (int index = 0; left.containsKey(index + FROM); index++) {
-      RowKey from = RowKey.parse(text(left, index + FROM));
-      if (marks.ceilingKey(from) != null) {
-        throw new IllegalArgumentException(
-            index + FROM + " must be greater than the key before it.");
-      }
-      marks.put(from, mark(left, index));
-    }
+    Coverage covered = coverage(left, "");
+    // Whoever sets an offset back by hand means both parts.
+    Coverage certain = version == PLAIN ? covered : coverage(left, CERTAIN).atMost(covered);
     if (!left.isEmpty()) {
       throw new IllegalArgumentException(
           "The keys "
               + left.keySet()
               + " belong to no piece. Pieces count from 0, and each has N.from.");
     }
+    return new Offset(covered, certain);
+  }
+
+  private static void write(Coverage coverage, String prefix, Map<String, Object> written) {
+    int index = 0;
+    for (Coverage.Piece piece : coverage.pieces(Span.ALL)) {
+      String name = prefix + index++;
+      written.put(name + FROM, piece.span().start().toString());
+      if (!piece.mark().needsFirstPass()) {
+        written.put(name + DONE, piece.mark().done());
+      }
+      Mark.Partial partial = piece.mark().partial();
+      if (partial != null) {
+        Position last = partial.last();
+        written.put(name + END, partial.end());
+        written.put(
+            name + LAST, Choices.name(last.step()) + " " + last.column() + " " + last.timestamp());
+      }
+    }
+  }
+
+  private static Coverage coverage(Map<String, ?> left, String prefix) {
+    NavigableMap<RowKey, Mark> marks = new TreeMap<>();
+    for (int index = 0; left.containsKey(prefix + index + FROM); index++) {
+      String name = prefix + index;
+      RowKey from = RowKey.parse(text(left, name + FROM));
+      if (marks.ceilingKey(from) != null) {
+        throw new IllegalArgumentException(
+            name + FROM + " must be greater than the key before it.");
+      }
+      marks.put(from, mark(left, name));
+    }
     return Coverage.of(marks);
   }
 
-  /** Every record carries an offset and Connect stores few, so one is spelled out on demand. */
-  static Map<String, Object> lazy(Supplier<Coverage> coverage) {
-    return new ForwardingMap<>() {
-      private volatile @Nullable Map<String, Object> written;
-
-      @Override
-      protected Map<String, Object> delegate() {
-        Map<String, Object> offset = written;
-        if (offset == null) {
-          offset = Collections.unmodifiableMap(write(coverage.get()));
-          written = offset;
-        }
-        return offset;
-      }
-    };
-  }
-
-  private static Mark mark(Map<String, ?> left, int index) {
-    long done = left.containsKey(index + DONE) ? number(left, index + DONE) : Mark.UNREAD.done();
-    if (!left.containsKey(index + END)) {
+  private static Mark mark(Map<String, ?> left, String name) {
+    long done = left.containsKey(name + DONE) ? number(left, name + DONE) : Mark.UNREAD.done();
+    if (!left.containsKey(name + END)) {
       return Mark.at(done);
     }
-    long end = number(left, index + END);
+    long end = number(left, name + END);
     if (end <= done) {
-      throw new IllegalArgumentException(index + END + " must be later than " + index + DONE + ".");
+      throw new IllegalArgumentException(name + END + " must be later than " + name + DONE + ".");
     }
-    Matcher last = POSITION.matcher(text(left, index + LAST));
+    Matcher last = POSITION.matcher(text(left, name + LAST));
     Optional<Position.Step> step =
         last.matches() ? Choices.find(Position.Step.class, last.group(1)) : Optional.empty();
     if (step.isEmpty()) {
       throw new IllegalArgumentException(
-          index + LAST + " has a form like \"cell d:name 1700000000000\".");
+          name + LAST + " has a form like \"cell d:name 1700000000000\".");
     }
     return new Mark(
         done,

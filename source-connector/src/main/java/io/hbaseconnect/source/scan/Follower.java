@@ -8,7 +8,7 @@ import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.Outage;
 import io.hbaseconnect.common.metrics.Gauges;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.progress.Coverage;
+import io.hbaseconnect.source.progress.Offset;
 import io.hbaseconnect.source.progress.Share;
 import java.util.HashMap;
 import java.util.Map;
@@ -42,7 +42,7 @@ final class Follower implements Runnable {
   Follower(
       TaskTools tools,
       Share share,
-      Map<Integer, Coverage> stored,
+      Map<Integer, Offset> stored,
       ScheduledExecutorService threads,
       boolean once) {
     this.once = once;

@@ -10,8 +10,8 @@ import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.emit.Description;
 import io.hbaseconnect.source.emit.RowDecoder;
 import io.hbaseconnect.source.emit.TableDecoder;
-import io.hbaseconnect.source.progress.Coverage;
 import io.hbaseconnect.source.progress.Mark;
+import io.hbaseconnect.source.progress.Offset;
 import io.hbaseconnect.source.progress.Progress;
 import io.hbaseconnect.source.progress.RowKey;
 import io.hbaseconnect.source.progress.Share;
@@ -67,14 +67,18 @@ final class Passes {
   /** Its end is fixed before anything is read. */
   private record Pass(long end, boolean looksBack, Stopwatch work) {}
 
-  Passes(TaskTools tools, Share share, Map<Integer, Coverage> stored) {
+  Passes(TaskTools tools, Share share, Map<Integer, Offset> stored) {
     this.tools = tools;
     this.share = share;
     slot = new Slot(share.table(), tools.task());
     config = tools.config().table(share.table());
     settings = config.reading();
     progress =
-        new Progress(tools.task(), stored, settings.followFrom().map(Mark::at).orElse(Mark.UNREAD));
+        new Progress(
+            tools.task(),
+            stored,
+            settings.followFrom().map(Mark::at).orElse(Mark.UNREAD),
+            tools.transactional());
     catalog = new Catalog(tools.cluster(), config.decoding().mapping().catalogTable());
     regionStarts =
         Suppliers.memoizeWithExpiration(

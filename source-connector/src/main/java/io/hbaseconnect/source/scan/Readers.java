@@ -1,16 +1,16 @@
 package io.hbaseconnect.source.scan;
 
+import com.google.common.collect.Maps;
 import io.hbaseconnect.common.connection.Cluster;
 import io.hbaseconnect.common.metrics.Gauges;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.progress.Coverage;
+import io.hbaseconnect.source.progress.Offset;
 import io.hbaseconnect.source.progress.Share;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.function.Function;
-import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /**
@@ -20,35 +20,36 @@ public final class Readers implements AutoCloseable {
   /** So many tables are read at a time, which bounds a task's memory. */
   private static final int THREADS = 4;
 
+  private final SourceConfig config;
+  private final int task;
   private final Cluster cluster;
   private final Outbox outbox = new Outbox();
   private final ScheduledExecutorService threads;
-  private final List<Follower> followers;
-  private final List<Gauges> gauges;
+  private final List<Follower> followers = new ArrayList<>();
+  private final List<Gauges> gauges = new ArrayList<>();
 
-  /**
-   * Starts to read.
-   *
-   * @param stored for each table, the coverage in each slot that has one
-   * @param once whether to stop after one pass, whatever the config says
-   */
-  public Readers(
-      SourceConfig config,
-      int task,
-      List<Share> shares,
-      Function<TableName, Map<Integer, Coverage>> stored,
-      boolean once) {
+  public Readers(SourceConfig config, int task) {
+    this.config = config;
+    this.task = task;
     cluster = Cluster.open(config.connection());
     threads =
         Executors.newScheduledThreadPool(
             THREADS, Threads.named(config.connectorName() + "-" + task));
-    TaskTools tools = new TaskTools(config, task, cluster, new ServerClock(cluster), outbox);
-    followers =
-        shares.stream()
-            .map(share -> new Follower(tools, share, stored.apply(share.table()), threads, once))
-            .toList();
-    gauges = followers.stream().map(Follower::publish).toList();
-    followers.forEach(threads::execute);
+  }
+
+  /**
+   * Starts to read, and to follow if the config says so.
+   *
+   * @param stored for each share, the offset in each slot of its table that has one
+   * @param transactional whether the worker sends the records in transactions
+   */
+  public void resume(Map<Share, Map<Integer, Offset>> stored, boolean transactional) {
+    start(stored, transactional, false);
+  }
+
+  /** Starts a single pass from the beginning, whatever the config says. */
+  public void readOnce(List<Share> shares) {
+    start(Maps.toMap(shares, share -> Map.of()), false, true);
   }
 
   /** The records that are ready, within half a second. Throws what has ended a reader. */
@@ -66,5 +67,14 @@ public final class Readers implements AutoCloseable {
     threads.shutdownNow();
     cluster.close();
     gauges.forEach(Gauges::close);
+  }
+
+  private void start(Map<Share, Map<Integer, Offset>> stored, boolean transactional, boolean once) {
+    TaskTools tools =
+        new TaskTools(config, task, transactional, cluster, new ServerClock(cluster), outbox);
+    stored.forEach(
+        (share, offsets) -> followers.add(new Follower(tools, share, offsets, threads, once)));
+    followers.forEach(follower -> gauges.add(follower.publish()));
+    followers.forEach(threads::execute);
   }
 }

@@ -23,6 +23,13 @@ class OffsetsTest {
       "2.from":"m","2.done":5,"2.end":9,"2.last":"deleted-column d:a\\\\x20b 7","3.from":"m\\\\x00"}\
       """;
 
+  private static final String GOLDEN_TWO =
+      """
+      {"version":2,"0.from":"","0.done":12,\
+      "c0.from":"","c1.from":"a\\\\xFF\\\\x5C","c1.done":7,\
+      "c2.from":"m","c2.done":5,"c2.end":9,"c2.last":"deleted-column d:a\\\\x20b 7","c3.from":"m\\\\x00"}\
+      """;
+
   private static final Coverage COVERAGE =
       Coverage.of(
               new Span(new RowKey(new byte[] {'a', -1, '\\'}), RowKey.parse("m")),
@@ -36,14 +43,36 @@ class OffsetsTest {
                           9,
                           new Position(Position.Step.DELETED_COLUMN, Column.of("d", "a b"), 7)))));
 
+  private static final Offset IN_TRANSACTION =
+      new Offset(
+          Coverage.of(Span.ALL, Mark.at(12)), COVERAGE.atMost(Coverage.of(Span.ALL, Mark.at(7))));
+
   @Test
   void versionOneIsWrittenAsItAlwaysWas() throws IOException {
-    assertThat(JSON.writeValueAsString(Offsets.write(COVERAGE))).isEqualTo(GOLDEN);
+    assertThat(JSON.writeValueAsString(Offsets.write(Offset.of(COVERAGE)))).isEqualTo(GOLDEN);
   }
 
   @Test
   void versionOneIsRead() throws IOException {
-    assertThat(Offsets.read(parse(GOLDEN))).isEqualTo(COVERAGE);
+    assertThat(Offsets.read(parse(GOLDEN))).isEqualTo(new Offset(COVERAGE, COVERAGE));
+  }
+
+  @Test
+  void versionTwoIsWrittenAsItAlwaysWas() throws IOException {
+    assertThat(JSON.writeValueAsString(Offsets.write(IN_TRANSACTION))).isEqualTo(GOLDEN_TWO);
+  }
+
+  @Test
+  void versionTwoIsRead() throws IOException {
+    assertThat(Offsets.read(parse(GOLDEN_TWO))).isEqualTo(IN_TRANSACTION);
+  }
+
+  @Test
+  void offsetThatWasSetBackByHandIsCertainOfNoMore() throws IOException {
+    Map<String, Object> edited = parse(GOLDEN_TWO);
+    edited.put("0.done", 6);
+
+    assertThat(Offsets.read(edited).certain().at(RowKey.parse("b"))).isEqualTo(Mark.at(6));
   }
 
   @Test
@@ -67,7 +96,9 @@ class OffsetsTest {
       delimiter = '|',
       textBlock =
           """
-          {"version":2}                                | has version 2
+          {"version":3}                                | has version 3
+          {"version":1,"0.from":"","c0.from":""}       | [c0.from] belong to no piece
+          {"version":2,"c0.from":"","c0.done":"soon"}  | c0.done must be a whole number
           {"0.from":""}                                | version must be
           {"version":1,"0.from":"","0.done":"soon"}    | 0.done must be a whole number
           {"version":1,"0.from":"","0.dne":1}          | [0.dne] belong to no piece

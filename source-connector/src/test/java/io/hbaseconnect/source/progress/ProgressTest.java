@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.hbaseconnect.common.mapping.Column;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,23 +33,36 @@ class ProgressTest {
 
   private record Change(RowKey row, long time) {}
 
-  private record Sent(Change change, Map<String, Object> offset) {}
+  private record Sent(Change change, RecordOffset offset) {}
+
+  private enum Workers {
+    TRANSACTIONAL,
+    PLAIN,
+    EITHER
+  }
 
   @Property(tries = 150, seed = "1")
   void exactOffsetsGiveEveryChangeOnce(@ForAll long seed) {
-    History history = new History(seed, 30, true).play();
+    History history = new History(seed, 30, Workers.TRANSACTIONAL).play();
     assertThat(HashMultiset.create(history.topic)).isEqualTo(HashMultiset.create(history.changes));
   }
 
   @Property(tries = 150, seed = "2")
   void lostOffsetsSkipNoChange(@ForAll long seed) {
-    History history = new History(seed, 30, false).play();
+    History history = new History(seed, 30, Workers.PLAIN).play();
+    assertThat(new HashSet<>(history.topic)).isEqualTo(new HashSet<>(history.changes));
+  }
+
+  @Property(tries = 150, seed = "4")
+  void abortedOffsetsSkipNoChangeWhenExactlyOnceIsTurnedOff(@ForAll long seed) {
+    History history = new History(seed, 30, Workers.EITHER).play();
     assertThat(new HashSet<>(history.topic)).isEqualTo(new HashSet<>(history.changes));
   }
 
   @Property(tries = 4, seed = "3")
   void offsetsStaySmallWithAThousandRegions(@ForAll long seed) {
-    assertThat(new History(seed, 1000, true).play().largestOffset).isLessThan(4096);
+    assertThat(new History(seed, 1000, Workers.TRANSACTIONAL).play().largestOffset)
+        .isLessThan(4096);
   }
 
   @Test
@@ -57,10 +72,29 @@ class ProgressTest {
     Coverage other = Coverage.of(low, Mark.at(5)).merge(Coverage.of(high, Mark.at(6)));
 
     Progress progress =
-        new Progress(0, Map.of(0, Coverage.of(Span.ALL, Mark.at(5)), 1, other), Mark.UNREAD);
+        new Progress(0, Map.of(0, Offset.of(allAt(5)), 1, Offset.of(other)), Mark.UNREAD, false);
 
     assertThat(progress.offset(() -> Coverage.NONE))
         .isEqualTo(Map.of("version", 1L, "0.from", "", "0.done", 5L, "1.from", "m"));
+  }
+
+  @Test
+  void factIsKeptUntilTheLaterOneIsCertain() {
+    Map<Integer, Offset> stored =
+        Map.of(0, Offset.of(allAt(5)), 1, new Offset(allAt(6), Coverage.NONE));
+
+    assertThat(new Progress(0, stored, Mark.UNREAD, true).offset(() -> Coverage.NONE))
+        .isEqualTo(Map.of("version", 1L, "0.from", "", "0.done", 5L));
+  }
+
+  @Test
+  void onlyTheLastTransactionIsReadAgainWithoutExactlyOnce() {
+    Progress progress = new Progress(0, Map.of(), Mark.UNREAD, true);
+    progress.offset(() -> allAt(5)).answered();
+    Map<Integer, Offset> stored = Map.of(0, Offsets.read(progress.offset(() -> allAt(6))));
+
+    assertThat(new Progress(0, stored, Mark.UNREAD, false).known()).isEqualTo(allAt(5));
+    assertThat(new Progress(0, stored, Mark.UNREAD, true).known()).isEqualTo(allAt(6));
   }
 
   @Test
@@ -80,11 +114,16 @@ class ProgressTest {
   @Test
   void oneOffReadLeavesKeysThatWereRead() {
     Span low = new Span(RowKey.FIRST, RowKey.parse("m"));
-    Progress progress = new Progress(0, Map.of(7, Coverage.of(low, Mark.at(5))), Mark.UNREAD);
+    Progress progress =
+        new Progress(0, Map.of(7, Offset.of(Coverage.of(low, Mark.at(5)))), Mark.UNREAD, false);
 
     assertThat(progress.next(Span.ALL, 9, false))
         .contains(new Stretch(new Span(RowKey.parse("m"), null), Mark.UNREAD, 9));
     assertThat(progress.next(Span.ALL, 9, true)).contains(new Stretch(low, Mark.at(5), 9));
+  }
+
+  private static Coverage allAt(long time) {
+    return Coverage.of(Span.ALL, Mark.at(time));
   }
 
   private static final class History {
@@ -95,14 +134,15 @@ class ProgressTest {
     final List<Change> topic = new ArrayList<>();
     int largestOffset;
     private final NavigableMap<RowKey, NavigableSet<Long>> rows = new TreeMap<>();
-    private final Map<Integer, Coverage> stored = new HashMap<>();
+    private final Map<Integer, Offset> committed = new HashMap<>();
+    private final Map<Integer, Offset> written = new HashMap<>();
     private final Random random;
-    private final boolean exact;
+    private final Workers workers;
     private long clock;
 
-    History(long seed, int rowCount, boolean exact) {
+    History(long seed, int rowCount, Workers workers) {
       random = new Random(seed);
-      this.exact = exact;
+      this.workers = workers;
       while (rows.size() < rowCount) {
         rows.put(
             RowKey.parse(new UUID(random.nextLong(), random.nextLong()).toString()),
@@ -124,14 +164,22 @@ class ProgressTest {
       List<RowKey> cuts = rows.keySet().stream().filter(row -> random.nextInt(20) > 0).toList();
       List<List<Share>> hands =
           new Regions(Map.of(TABLE, cuts)).deal(1 + random.nextInt(random.nextBoolean() ? 4 : 40));
+      boolean transactional =
+          workers == Workers.EITHER ? random.nextBoolean() : workers == Workers.TRANSACTIONAL;
       for (int task = 0; task < hands.size(); task++) {
-        Progress progress = new Progress(task, stored, Mark.UNREAD);
+        Progress progress =
+            new Progress(task, transactional ? committed : written, Mark.UNREAD, transactional);
         List<Sent> sent = new ArrayList<>();
         for (int passes = crash ? random.nextInt(3) : 1; passes > 0; passes--) {
           // A pass can also end before one that has been made: clocks go back, and delays grow.
           pass(progress, hands.get(task).get(0).span(), clock + random.nextInt(12), sent);
         }
-        commit(task, sent, crash ? random.nextInt(sent.size() + 1) : sent.size());
+        int delivered = crash ? random.nextInt(sent.size() + 1) : sent.size();
+        if (transactional) {
+          sendInTransactions(task, sent, delivered);
+        } else {
+          send(task, sent.subList(0, delivered));
+        }
       }
       clock += random.nextInt(12);
     }
@@ -166,16 +214,35 @@ class ProgressTest {
       }
     }
 
-    private void commit(int task, List<Sent> sent, int delivered) {
-      sent.subList(0, delivered).forEach(record -> topic.add(record.change));
-      int committed = exact ? delivered : random.nextInt(delivered + 1);
-      if (committed > 0) {
-        Map<String, Object> offset = sent.get(committed - 1).offset;
-        largestOffset = Math.max(largestOffset, JSON.valueToTree(offset).toString().length());
-        stored.put(task, Offsets.read(offset));
-      } else if (!exact && random.nextInt(10) == 0) {
-        stored.remove(task);
+    /** The transaction after the delivered records is aborted, once its offset is written. */
+    private void sendInTransactions(int task, List<Sent> sent, int delivered) {
+      for (List<Sent> records :
+          Lists.partition(sent.subList(0, delivered), 1 + random.nextInt(9))) {
+        committed.put(task, write(task, Iterables.getLast(records)));
+        records.forEach(record -> topic.add(record.change));
+        records.get(random.nextInt(records.size())).offset.answered();
       }
+      if (delivered < sent.size()) {
+        write(task, sent.get(random.nextInt(delivered, sent.size())));
+      }
+    }
+
+    private void send(int task, List<Sent> delivered) {
+      delivered.forEach(record -> topic.add(record.change));
+      int stored = random.nextInt(delivered.size() + 1);
+      if (stored > 0) {
+        committed.put(task, write(task, delivered.get(stored - 1)));
+      } else if (random.nextInt(10) == 0) {
+        committed.remove(task);
+        written.remove(task);
+      }
+    }
+
+    private Offset write(int task, Sent record) {
+      largestOffset = Math.max(largestOffset, JSON.valueToTree(record.offset).toString().length());
+      Offset offset = Offsets.read(record.offset);
+      written.put(task, offset);
+      return offset;
     }
   }
 }
