@@ -11,6 +11,7 @@ import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.sandbox.SandboxException;
 import io.hbaseconnect.sandbox.Wait;
+import io.hbaseconnect.sandbox.client.TopicReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -87,8 +88,37 @@ class SourceCrashIT {
     assertThat(source.awaitMessages(2)).map(Message::key).containsExactly("a", "z");
   }
 
+  /** Connect has copied the aborted offset to the worker's topic, and must not fall back on it. */
+  @Test
+  void abortedFirstTransactionIsSentAgainWithAnOffsetsTopicOfItsOwn(Scenario scenario) {
+    scenario.table().create("d").put("{a: {'d:v@1': '%s'}}".formatted("large".repeat(400)));
+    scenario.output().limitBatches(1000);
+    Source source =
+        scenario
+            .source()
+            .with("mapping.columns", "kafka.key :key string, v d:v string")
+            .with("offsets.storage.topic", scenario.name() + "-offsets")
+            .with("producer.override.linger.ms", 20_000)
+            .deploy();
+    assertThat(source.awaitFailure()).contains("RecordTooLargeException");
+
+    source.stop();
+    scenario.output().limitBatches(100_000);
+    try (TopicReader copies = scenario.kafkaClient().read("connect-hbase-offsets")) {
+      Wait.until(
+          "the copy",
+          Duration.ofSeconds(30),
+          () ->
+              copies.readNew().stream()
+                  .anyMatch(copy -> Bytes.toString(copy.key()).contains(source.name())));
+    }
+    source.resume();
+
+    assertThat(source.awaitMessages(1)).map(Message::key).containsExactly("a");
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"poll", " Interval"})
+  @ValueSource(strings = {"poll", "interval"})
   void lastTransactionIsNotSentAgainWhileExactlyOnceStaysOn(String boundary, Scenario scenario) {
     Table table = scenario.table().create("d").put("{a: {'d:v@1': '1'}}");
     Source source =

@@ -3,16 +3,11 @@ package io.hbaseconnect.source;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a task back while many of its records await Kafka's answer. The worker keeps each of them
  * as objects until then, and would otherwise let the producer's buffer fill, which takes hundreds
  * of megabytes of heap.
- *
- * <p>With exactly-once support the worker answers on the polling thread, when a transaction ends,
- * so a wait there would be in vain. The limit therefore holds only once another thread has
- * answered.
  *
  * <p>No guarantee depends on the count. Should a worker ever leave records unanswered, a long
  * silence starts it anew.
@@ -22,8 +17,6 @@ final class Throttle {
 
   private final Duration patience;
   private final Duration silence;
-  private @Nullable Thread poller;
-  private boolean answersComeMeanwhile;
   private long unanswered;
   private long lastChange;
 
@@ -44,15 +37,12 @@ final class Throttle {
     return !full();
   }
 
-  /** Called on the polling thread. */
   synchronized void sent(int records) {
-    poller = Thread.currentThread();
     unanswered += records;
     lastChange = System.nanoTime();
   }
 
   synchronized void answered() {
-    answersComeMeanwhile |= !Thread.currentThread().equals(poller);
     unanswered = Math.max(0, unanswered - 1);
     lastChange = System.nanoTime();
     if (unanswered == MAX_UNANSWERED) {
@@ -61,6 +51,6 @@ final class Throttle {
   }
 
   private boolean full() {
-    return answersComeMeanwhile && unanswered > MAX_UNANSWERED;
+    return unanswered > MAX_UNANSWERED;
   }
 }

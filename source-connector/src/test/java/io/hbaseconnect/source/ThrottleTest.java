@@ -4,7 +4,6 @@ import static io.hbaseconnect.source.Throttle.MAX_UNANSWERED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -18,7 +17,7 @@ class ThrottleTest {
   void waitsPastTheLimitUntilEnoughRecordsAreAnswered() throws Exception {
     Throttle throttle = new Throttle(ENDLESS, ENDLESS);
     throttle.sent(MAX_UNANSWERED + 1);
-    answerOnAnotherThread(throttle);
+    throttle.answered();
     assertThat(throttle.awaitRoom()).isTrue();
     throttle.sent(2);
     FutureTask<Boolean> room = new FutureTask<>(throttle::awaitRoom);
@@ -39,7 +38,7 @@ class ThrottleTest {
   void waitsThatKafkaDoesNotAnswerAdmitNothing() throws InterruptedException {
     Throttle throttle = new Throttle(BRIEF, ENDLESS);
     throttle.sent(2 * MAX_UNANSWERED);
-    answerOnAnotherThread(throttle);
+    throttle.answered();
 
     for (int wait = 0; wait < 5; wait++) {
       assertThat(throttle.awaitRoom()).isFalse();
@@ -50,21 +49,8 @@ class ThrottleTest {
   void recordsThatAreNeverAnsweredDoNotStopTheTask() throws InterruptedException {
     Throttle throttle = new Throttle(BRIEF, BRIEF);
     throttle.sent(10 * MAX_UNANSWERED);
-    answerOnAnotherThread(throttle);
-
-    assertThat(throttle.awaitRoom()).isTrue();
-  }
-
-  @Test
-  void workerThatAnswersOnThePollingThreadIsNotHeldBack() throws InterruptedException {
-    Throttle throttle = new Throttle(ENDLESS, ENDLESS);
-    throttle.sent(10 * MAX_UNANSWERED);
     throttle.answered();
 
     assertThat(throttle.awaitRoom()).isTrue();
-  }
-
-  private static void answerOnAnotherThread(Throttle throttle) {
-    CompletableFuture.runAsync(throttle::answered, task -> new Thread(task).start()).join();
   }
 }

@@ -1,7 +1,6 @@
 package io.hbaseconnect.source.progress;
 
 import com.google.common.base.Suppliers;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -12,27 +11,29 @@ import java.util.function.Supplier;
  * equals another slot's is kept, or two tasks could each drop it for the other's sake.
  */
 public final class Progress {
-  private final boolean transactional;
+  private final Supplier<Delivery> delivery;
+  private final Coverage resumed;
   private volatile Coverage known;
   private volatile Supplier<Coverage> committed;
   private Coverage own;
+  private long lastGiven;
+  private long lastAnswered;
 
   /**
    * Resumes from the stored offsets.
    *
    * @param floor what need not be read, whatever the offsets say
-   * @param transactional whether the worker sends in transactions. Only such a worker is sure to
-   *     have read no aborted offset
+   * @param delivery may still be unknown unless they {@linkplain StoredOffsets#areInDoubt are in
+   *     doubt}
    */
-  public Progress(int slot, Map<Integer, Offset> stored, Mark floor, boolean transactional) {
-    this.transactional = transactional;
-    Function<Offset, Coverage> believed = transactional ? Offset::covered : Offset::certain;
-    own =
-        believed
-            .apply(stored.getOrDefault(slot, Offset.NONE))
-            .withoutOutdated(merged(stored, Offset::certain));
-    committed = Suppliers.ofInstance(own);
-    known = merged(stored, believed).merge(Coverage.of(Span.ALL, floor));
+  public Progress(int slot, StoredOffsets stored, Mark floor, Supplier<Delivery> delivery) {
+    this.delivery = delivery;
+    Function<Offset, Coverage> believed =
+        delivery.get() == Delivery.TRANSACTIONAL ? Offset::covered : Offset::certain;
+    resumed = believed.apply(stored.of(slot)).withoutOutdated(stored.merged(Offset::certain));
+    own = resumed;
+    committed = Suppliers.ofInstance(resumed);
+    known = stored.merged(believed).merge(Coverage.of(Span.ALL, floor));
   }
 
   /** The first stretch that is behind {@code end}. A partly sent row first finishes its window. */
@@ -56,7 +57,7 @@ public final class Progress {
   /** The offset for a record with which this much more is sent. */
   public RecordOffset offset(Supplier<Coverage> gained) {
     Coverage before = own;
-    return new RecordOffset(this, () -> before.merge(gained.get()));
+    return new RecordOffset(this, ++lastGiven, () -> before.merge(gained.get()));
   }
 
   /** What all slots and this task have covered. Any thread may ask. */
@@ -64,18 +65,19 @@ public final class Progress {
     return known;
   }
 
-  /** With transactions the worker answers for a record only after its commit. */
-  void answered(Supplier<Coverage> covered) {
-    if (transactional) {
+  /** With transactions the worker answers after the commit, on one thread but in any order. */
+  void answered(long number, Supplier<Coverage> covered) {
+    if (delivery.get() != Delivery.PLAIN && number > lastAnswered) {
+      lastAnswered = number;
       committed = Suppliers.memoize(covered::get);
     }
   }
 
   Offset toStore(Coverage covered) {
-    return transactional ? new Offset(covered, committed.get()) : Offset.of(covered);
-  }
-
-  private static Coverage merged(Map<Integer, Offset> stored, Function<Offset, Coverage> part) {
-    return stored.values().stream().map(part).reduce(Coverage.NONE, Coverage::merge);
+    return switch (delivery.get()) {
+      case UNKNOWN -> new Offset(covered, resumed);
+      case TRANSACTIONAL -> new Offset(covered, committed.get());
+      case PLAIN -> Offset.of(covered);
+    };
   }
 }

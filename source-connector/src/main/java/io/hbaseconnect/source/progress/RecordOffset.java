@@ -6,20 +6,26 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Every record carries an offset and Connect stores few, so one is spelled out on demand. */
+/**
+ * Every record carries an offset, and a worker without exactly-once support looks at few, so one is
+ * spelled out on demand.
+ */
 public final class RecordOffset extends ForwardingMap<String, Object> {
   private final Progress progress;
+  private final long number;
   private final Supplier<Coverage> covered;
   private volatile @Nullable Map<String, Object> written;
 
-  RecordOffset(Progress progress, Supplier<Coverage> covered) {
+  /** The numbers rise in the order of sending. */
+  RecordOffset(Progress progress, long number, Supplier<Coverage> covered) {
     this.progress = progress;
+    this.number = number;
     this.covered = covered;
   }
 
   /** Notes that the worker has answered for the record. */
   public void answered() {
-    progress.answered(covered);
+    progress.answered(number, covered);
   }
 
   @Override

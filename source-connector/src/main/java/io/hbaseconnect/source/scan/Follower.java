@@ -8,8 +8,8 @@ import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.Outage;
 import io.hbaseconnect.common.metrics.Gauges;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.progress.Offset;
 import io.hbaseconnect.source.progress.Share;
+import io.hbaseconnect.source.progress.StoredOffsets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
@@ -42,7 +42,7 @@ final class Follower implements Runnable {
   Follower(
       TaskTools tools,
       Share share,
-      Map<Integer, Offset> stored,
+      StoredOffsets stored,
       ScheduledExecutorService threads,
       boolean once) {
     this.once = once;

@@ -11,12 +11,12 @@ import io.hbaseconnect.source.emit.Description;
 import io.hbaseconnect.source.emit.RowDecoder;
 import io.hbaseconnect.source.emit.TableDecoder;
 import io.hbaseconnect.source.progress.Mark;
-import io.hbaseconnect.source.progress.Offset;
 import io.hbaseconnect.source.progress.Progress;
 import io.hbaseconnect.source.progress.RowKey;
 import io.hbaseconnect.source.progress.Share;
 import io.hbaseconnect.source.progress.Slot;
 import io.hbaseconnect.source.progress.Span;
+import io.hbaseconnect.source.progress.StoredOffsets;
 import io.hbaseconnect.source.progress.Stretch;
 import java.time.Duration;
 import java.util.List;
@@ -67,7 +67,7 @@ final class Passes {
   /** Its end is fixed before anything is read. */
   private record Pass(long end, boolean looksBack, Stopwatch work) {}
 
-  Passes(TaskTools tools, Share share, Map<Integer, Offset> stored) {
+  Passes(TaskTools tools, Share share, StoredOffsets stored) {
     this.tools = tools;
     this.share = share;
     slot = new Slot(share.table(), tools.task());
@@ -78,7 +78,7 @@ final class Passes {
             tools.task(),
             stored,
             settings.followFrom().map(Mark::at).orElse(Mark.UNREAD),
-            tools.transactional());
+            tools.delivery());
     catalog = new Catalog(tools.cluster(), config.decoding().mapping().catalogTable());
     regionStarts =
         Suppliers.memoizeWithExpiration(

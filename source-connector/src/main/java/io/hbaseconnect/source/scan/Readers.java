@@ -4,13 +4,15 @@ import com.google.common.collect.Maps;
 import io.hbaseconnect.common.connection.Cluster;
 import io.hbaseconnect.common.metrics.Gauges;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.progress.Offset;
+import io.hbaseconnect.source.progress.Delivery;
 import io.hbaseconnect.source.progress.Share;
+import io.hbaseconnect.source.progress.StoredOffsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Supplier;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /**
@@ -37,19 +39,14 @@ public final class Readers implements AutoCloseable {
             THREADS, Threads.named(config.connectorName() + "-" + task));
   }
 
-  /**
-   * Starts to read, and to follow if the config says so.
-   *
-   * @param stored for each share, the offset in each slot of its table that has one
-   * @param transactional whether the worker sends the records in transactions
-   */
-  public void resume(Map<Share, Map<Integer, Offset>> stored, boolean transactional) {
-    start(stored, transactional, false);
+  /** Starts to read each share from its table's offsets, and to follow if the config says so. */
+  public void resume(Map<Share, StoredOffsets> stored, Supplier<Delivery> delivery) {
+    start(stored, delivery, false);
   }
 
   /** Starts a single pass from the beginning, whatever the config says. */
   public void readOnce(List<Share> shares) {
-    start(Maps.toMap(shares, share -> Map.of()), false, true);
+    start(Maps.toMap(shares, share -> StoredOffsets.NONE), () -> Delivery.PLAIN, true);
   }
 
   /** The records that are ready, within half a second. Throws what has ended a reader. */
@@ -69,9 +66,9 @@ public final class Readers implements AutoCloseable {
     gauges.forEach(Gauges::close);
   }
 
-  private void start(Map<Share, Map<Integer, Offset>> stored, boolean transactional, boolean once) {
+  private void start(Map<Share, StoredOffsets> stored, Supplier<Delivery> delivery, boolean once) {
     TaskTools tools =
-        new TaskTools(config, task, transactional, cluster, new ServerClock(cluster), outbox);
+        new TaskTools(config, task, delivery, cluster, new ServerClock(cluster), outbox);
     stored.forEach(
         (share, offsets) -> followers.add(new Follower(tools, share, offsets, threads, once)));
     followers.forEach(follower -> gauges.add(follower.publish()));

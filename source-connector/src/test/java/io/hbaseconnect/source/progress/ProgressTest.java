@@ -1,5 +1,7 @@
 package io.hbaseconnect.source.progress;
 
+import static io.hbaseconnect.source.progress.Delivery.PLAIN;
+import static io.hbaseconnect.source.progress.Delivery.TRANSACTIONAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -18,6 +20,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -71,8 +74,7 @@ class ProgressTest {
     Span high = new Span(RowKey.parse("m"), null);
     Coverage other = Coverage.of(low, Mark.at(5)).merge(Coverage.of(high, Mark.at(6)));
 
-    Progress progress =
-        new Progress(0, Map.of(0, Offset.of(allAt(5)), 1, Offset.of(other)), Mark.UNREAD, false);
+    Progress progress = resume(Map.of(0, Offset.of(allAt(5)), 1, Offset.of(other)), PLAIN);
 
     assertThat(progress.offset(() -> Coverage.NONE))
         .isEqualTo(Map.of("version", 1L, "0.from", "", "0.done", 5L, "1.from", "m"));
@@ -83,18 +85,20 @@ class ProgressTest {
     Map<Integer, Offset> stored =
         Map.of(0, Offset.of(allAt(5)), 1, new Offset(allAt(6), Coverage.NONE));
 
-    assertThat(new Progress(0, stored, Mark.UNREAD, true).offset(() -> Coverage.NONE))
+    assertThat(resume(stored, TRANSACTIONAL).offset(() -> Coverage.NONE))
         .isEqualTo(Map.of("version", 1L, "0.from", "", "0.done", 5L));
   }
 
   @Test
   void onlyTheLastTransactionIsReadAgainWithoutExactlyOnce() {
-    Progress progress = new Progress(0, Map.of(), Mark.UNREAD, true);
+    Progress progress = resume(Map.of(), TRANSACTIONAL);
+    RecordOffset early = progress.offset(() -> allAt(4));
     progress.offset(() -> allAt(5)).answered();
+    early.answered();
     Map<Integer, Offset> stored = Map.of(0, Offsets.read(progress.offset(() -> allAt(6))));
 
-    assertThat(new Progress(0, stored, Mark.UNREAD, false).known()).isEqualTo(allAt(5));
-    assertThat(new Progress(0, stored, Mark.UNREAD, true).known()).isEqualTo(allAt(6));
+    assertThat(resume(stored, PLAIN).known()).isEqualTo(allAt(5));
+    assertThat(resume(stored, TRANSACTIONAL).known()).isEqualTo(allAt(6));
   }
 
   @Test
@@ -114,12 +118,34 @@ class ProgressTest {
   @Test
   void oneOffReadLeavesKeysThatWereRead() {
     Span low = new Span(RowKey.FIRST, RowKey.parse("m"));
-    Progress progress =
-        new Progress(0, Map.of(7, Offset.of(Coverage.of(low, Mark.at(5)))), Mark.UNREAD, false);
+    Progress progress = resume(Map.of(7, Offset.of(Coverage.of(low, Mark.at(5)))), PLAIN);
 
     assertThat(progress.next(Span.ALL, 9, false))
         .contains(new Stretch(new Span(RowKey.parse("m"), null), Mark.UNREAD, 9));
     assertThat(progress.next(Span.ALL, 9, true)).contains(new Stretch(low, Mark.at(5), 9));
+  }
+
+  @Test
+  void answerProvesNothingUntilTheWorkerIsKnownToHaveTransactions() {
+    Progress progress = resume(Map.of(0, Offset.of(allAt(4))), Delivery.UNKNOWN);
+    progress.offset(() -> allAt(5)).answered();
+
+    assertThat(Offsets.read(progress.offset(() -> allAt(6))))
+        .isEqualTo(new Offset(allAt(6), allAt(4)));
+  }
+
+  @Test
+  void retiredSlotIsInDoubtOnlyUntilACertainFactOvertakesIt() {
+    Offset retired = new Offset(allAt(6), allAt(5));
+
+    assertThat(new StoredOffsets(Map.of(1, retired)).areInDoubt(0, Span.ALL)).isTrue();
+    assertThat(
+            new StoredOffsets(Map.of(0, Offset.of(allAt(7)), 1, retired)).areInDoubt(0, Span.ALL))
+        .isFalse();
+  }
+
+  private static Progress resume(Map<Integer, Offset> stored, Delivery delivery) {
+    return new Progress(0, new StoredOffsets(stored), Mark.UNREAD, () -> delivery);
   }
 
   private static Coverage allAt(long time) {
@@ -167,12 +193,17 @@ class ProgressTest {
       boolean transactional =
           workers == Workers.EITHER ? random.nextBoolean() : workers == Workers.TRANSACTIONAL;
       for (int task = 0; task < hands.size(); task++) {
-        Progress progress =
-            new Progress(task, transactional ? committed : written, Mark.UNREAD, transactional);
+        Span share = hands.get(task).get(0).span();
+        StoredOffsets stored = new StoredOffsets(transactional ? committed : written);
+        Delivery actual = transactional ? TRANSACTIONAL : PLAIN;
+        AtomicReference<Delivery> delivery =
+            new AtomicReference<>(stored.areInDoubt(task, share) ? actual : Delivery.UNKNOWN);
+        Progress progress = new Progress(task, stored, Mark.UNREAD, delivery::get);
+        delivery.set(actual);
         List<Sent> sent = new ArrayList<>();
         for (int passes = crash ? random.nextInt(3) : 1; passes > 0; passes--) {
           // A pass can also end before one that has been made: clocks go back, and delays grow.
-          pass(progress, hands.get(task).get(0).span(), clock + random.nextInt(12), sent);
+          pass(progress, share, clock + random.nextInt(12), sent);
         }
         int delivered = crash ? random.nextInt(sent.size() + 1) : sent.size();
         if (transactional) {
