@@ -4,6 +4,8 @@ import static io.hbaseconnect.e2e.fixture.Table.family;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Json;
@@ -78,6 +80,39 @@ class SourceReadingIT {
           .hasSameSizeAs(rows)
           .doesNotHaveDuplicates();
     }
+  }
+
+  /** Batches of about 300 rows end inside a row, and each region has another reason to narrow. */
+  @Test
+  void firstPassGivesWholeRowsWhereverABatchEndsOrOtherColumnsBegin(Scenario scenario) {
+    List<Put> rows = new ArrayList<>();
+    ObjectNode expected = JsonNodeFactory.instance.objectNode();
+    for (String region : List.of("mapped", "other", "wide")) {
+      for (int n = 1000; n < 3000; n++) {
+        Put row = new Put(Bytes.toBytes(region + n), 1);
+        if (region.equals("other") && n >= 2000) {
+          row.addColumn(SourceLoad.FAMILY, Bytes.toBytes("unmapped"), new byte[1]);
+        }
+        for (String column :
+            row.isEmpty() || n % 2 == 1 ? List.of("a", "b", "c") : List.<String>of()) {
+          String value = (column + n).repeat(region.equals("wide") && n == 2000 ? 30_000 : 1);
+          row.addColumn(SourceLoad.FAMILY, Bytes.toBytes(column), Bytes.toBytes(value));
+          expected.withObjectProperty(region + n).put(column, value);
+        }
+        rows.add(row);
+      }
+    }
+    scenario.table().create(List.of(Table.family("d", 1)), "o", "w").write(rows);
+
+    scenario
+        .source()
+        .with("mapping.columns", "kafka.key :key string, a d:a string, b d:b string, c d:c string")
+        .with("hbase.client.scanner.max.result.size", 100_000)
+        .deploy()
+        .awaitMessages(expected.size());
+
+    assertThat(scenario.output().messages()).hasSize(expected.size());
+    assertThat((Object) scenario.output().latest()).isEqualTo(expected);
   }
 
   /** One connector reads several copies of a table, each through a filter of its own. */

@@ -167,9 +167,9 @@ final class Routes {
    * Narrows a scan. HBase refuses one that names a missing family, so without the list of families
    * it stays as wide as it is.
    */
-  void select(Scan scan) {
+  void select(Scan scan, boolean wholeFamilies) {
     for (Family family : known.families() == null ? List.<Family>of() : families) {
-      if (scan.isRaw()
+      if (wholeFamilies
           || family.prefixes.stream()
               .anyMatch(prefix -> !prefix.getValue().equals(CellReader.IGNORED))) {
         scan.addFamily(family.name);

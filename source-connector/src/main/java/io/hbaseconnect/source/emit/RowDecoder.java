@@ -115,9 +115,15 @@ public final class RowDecoder {
     return routes.familyNames();
   }
 
-  /** Narrows a scan to the mapped columns, or a raw one to their families. */
+  /** Narrows a scan to the mapped columns. */
   public Scan select(Scan scan) {
-    routes.select(scan);
+    routes.select(scan, false);
+    return scan;
+  }
+
+  /** Narrows a scan to the families of the mapped columns, which is as far as a raw one can be. */
+  public Scan selectFamilies(Scan scan) {
+    routes.select(scan, true);
     return scan;
   }
 

@@ -113,12 +113,19 @@ final class ResultStream implements AutoCloseable {
     return own == null || (other != null && other.isBefore(own)) ? other : own;
   }
 
+  /** The next result, if it is of this row. */
+  @Nullable Result take(RowKey row) {
+    Result result = peek();
+    if (result == null || !Arrays.equals(result.getRow(), row.bytes())) {
+      return null;
+    }
+    skip();
+    return result;
+  }
+
   /** Gives the cells of this row, if that is the next. A wide row comes in several results. */
   void takeRow(RowKey row, Consumer<Cell> action) {
-    for (Result part = peek();
-        part != null && Arrays.equals(part.getRow(), row.bytes());
-        part = peek()) {
-      skip();
+    for (Result part = take(row); part != null; part = take(row)) {
       for (Cell cell : part.rawCells()) {
         action.accept(cell);
       }

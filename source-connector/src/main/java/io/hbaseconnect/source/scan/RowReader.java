@@ -6,7 +6,6 @@ import io.hbaseconnect.source.progress.RowKey;
 import io.hbaseconnect.source.progress.Span;
 import io.hbaseconnect.source.progress.Stretch;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +26,11 @@ record RowReader(Scans scans, TableDecoder decoder, Sender sender) implements Re
 
   private void readAll(Stretch stretch, Span span, Window window) {
     try (Changes deletes = scans.deletes(span, window, sender::flush);
-        ResultStream rows = scans.rows(span, sender::flush)) {
+        StandingRows rows = new StandingRows(scans, span, sender::flush)) {
       for (RowKey row = rows.leastRow(deletes.nextRow());
           row != null;
           row = rows.leastRow(deletes.nextRow())) {
-        send(stretch, row, deletes.take(row), rows);
+        send(stretch, row, deletes.take(row), rows.take(row), rows.readAt());
       }
     }
   }
@@ -64,7 +63,7 @@ record RowReader(Scans scans, TableDecoder decoder, Sender sender) implements Re
     }
     try (ResultStream rows = scans.rows(batch, sender::flush)) {
       for (Changes.Change change : batch) {
-        send(stretch, change.row(), change, rows);
+        send(stretch, change.row(), change, rows.take(change.row()), rows.readAt());
       }
     }
     batch.clear();
@@ -72,20 +71,17 @@ record RowReader(Scans scans, TableDecoder decoder, Sender sender) implements Re
 
   /** Only a changed row can have been sent before, so only that is worth a tombstone. */
   private void send(
-      Stretch stretch, RowKey row, Changes.@Nullable Change change, ResultStream rows) {
+      Stretch stretch,
+      RowKey row,
+      Changes.@Nullable Change change,
+      @Nullable Result result,
+      long readAt) {
     long changedAt = change == null ? 0 : change.newest();
-    Result result = rows.peek();
-    Subject subject;
-    if (result != null && Arrays.equals(result.getRow(), row.bytes())) {
-      rows.skip();
-      subject = Subject.row(result, changedAt);
-    } else {
-      subject = Subject.missingRow(row.bytes(), changedAt);
-    }
+    Subject subject =
+        result == null
+            ? Subject.missingRow(row.bytes(), changedAt)
+            : Subject.row(result, changedAt);
     sender.send(
-        subject,
-        decoder.decode(subject, rows.readAt()),
-        change != null,
-        () -> stretch.through(row));
+        subject, decoder.decode(subject, readAt), change != null, () -> stretch.through(row));
   }
 }

@@ -32,6 +32,17 @@ record Scans(Cluster cluster, TableName table, ReadSettings settings, RowDecoder
     return open(scan, whileWaiting);
   }
 
+  /**
+   * The same with the other columns of their families, and in parts. A region server reads a whole
+   * family in two thirds of the time that it needs for the same columns by name.
+   */
+  ResultStream families(Span span, Runnable whileWaiting) {
+    Scan scan = between(bounded(span), settings.oldestCell(), settings.timeEnd());
+    return open(
+        decoder.selectFamilies(scan).setAllowPartialResults(true).setCacheBlocks(false),
+        whileWaiting);
+  }
+
   /** These rows as they stand. Unlike a batch of gets, a scan bounds the size of its answers. */
   ResultStream rows(List<Changes.Change> changes, Runnable whileWaiting) {
     List<MultiRowRangeFilter.RowRange> ranges = new ArrayList<>();
@@ -104,7 +115,7 @@ record Scans(Cluster cluster, TableName table, ReadSettings settings, RowDecoder
   }
 
   private Scan raw(Span span, Window window) {
-    return decoder.select(
+    return decoder.selectFamilies(
         between(bounded(span), window.from(), window.end())
             .setRaw(true)
             .readAllVersions()
