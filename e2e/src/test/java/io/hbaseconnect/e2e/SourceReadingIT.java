@@ -111,8 +111,25 @@ class SourceReadingIT {
         .deploy()
         .awaitMessages(expected.size());
 
-    assertThat(scenario.output().messages()).hasSize(expected.size());
+    assertThat(scenario.output().messages()).map(Message::key).hasSize(expected.size()).isSorted();
     assertThat((Object) scenario.output().latest()).isEqualTo(expected);
+  }
+
+  @Test
+  void firstPassFetchesFewRowsThatHaveNoMappedCell(Scenario scenario) {
+    List<Put> rows =
+        LongStream.range(0, 20_000).mapToObj(n -> put("row " + n, Bytes.toBytes(n))).toList();
+    Table table = scenario.table().create("d").write(rows).put("{z: {'d:v@1': 'last'}}");
+
+    scenario
+        .source()
+        .with("mode", "once")
+        .with("mapping.columns", "kafka.key :key string, v d:v string")
+        .with("hbase.client.scanner.max.result.size", 10_000)
+        .deploy()
+        .awaitLatest("{z: {v: 'last'}}");
+
+    assertThat(table.rowsServed()).isBetween(1L, 1000L);
   }
 
   /** One connector reads several copies of a table, each through a filter of its own. */
@@ -327,8 +344,8 @@ class SourceReadingIT {
             + "/0'}, offset: {version: %d, '0.from': '', '0.done': 20}}]";
     ConnectClient rest = scenario.worker().rest();
 
-    assertThatThrownBy(() -> rest.alterOffsets(source.name(), Json.parse(change.formatted(2))))
-        .hasMessageContaining("has version 2");
+    assertThatThrownBy(() -> rest.alterOffsets(source.name(), Json.parse(change.formatted(3))))
+        .hasMessageContaining("has version 3");
     rest.alterOffsets(source.name(), Json.parse(change.formatted(1)));
     source.resume();
 

@@ -30,7 +30,7 @@ public final class Progress {
     this.delivery = delivery;
     Function<Offset, Coverage> believed =
         delivery.get() == Delivery.TRANSACTIONAL ? Offset::covered : Offset::certain;
-    resumed = believed.apply(stored.of(slot)).withoutOutdated(stored.merged(Offset::certain));
+    resumed = stored.own(slot, believed);
     own = resumed;
     committed = Suppliers.ofInstance(resumed);
     known = stored.merged(believed).merge(Coverage.of(Span.ALL, floor));

@@ -35,12 +35,14 @@ public record StoredOffsets(Map<Integer, Offset> slots) {
 
   /** Whether it matters to this task if a slot's last transaction was committed. */
   public boolean areInDoubt(int task, Span share) {
-    return !of(task).covered().equals(of(task).certain())
+    return !own(task, Offset::covered).equals(own(task, Offset::certain))
         || !merged(Offset::covered).pieces(share).equals(merged(Offset::certain).pieces(share));
   }
 
-  Offset of(int task) {
-    return slots.getOrDefault(task, Offset.NONE);
+  /** The facts of a task's slot that no certain one has overtaken. */
+  Coverage own(int task, Function<Offset, Coverage> part) {
+    return part.apply(slots.getOrDefault(task, Offset.NONE))
+        .withoutOutdated(merged(Offset::certain));
   }
 
   Coverage merged(Function<Offset, Coverage> part) {

@@ -12,6 +12,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
@@ -41,6 +42,15 @@ record Scans(Cluster cluster, TableName table, ReadSettings settings, RowDecoder
     return open(
         decoder.selectFamilies(scan).setAllowPartialResults(true).setCacheBlocks(false),
         whileWaiting);
+  }
+
+  /**
+   * Whether {@link #rows(Span, Runnable)} names columns, and has no filter. That may need a whole
+   * row, which the server then does not send in parts.
+   */
+  boolean gainsByFamilies() {
+    return decoder.filter().onServer().isEmpty()
+        && decoder.select(new Scan()).getFamilyMap().values().stream().anyMatch(Objects::nonNull);
   }
 
   /** These rows as they stand. Unlike a batch of gets, a scan bounds the size of its answers. */

@@ -27,8 +27,7 @@ final class StandingRows implements AutoCloseable {
     this.scans = scans;
     this.span = span;
     this.whileWaiting = whileWaiting;
-    // A filter may need a whole row, which the server then does not send in parts.
-    wholeFamilies = scans.decoder().filter().onServer().isEmpty();
+    wholeFamilies = scans.gainsByFamilies();
     results = wholeFamilies ? scans.families(span, whileWaiting) : scans.rows(span, whileWaiting);
   }
 

@@ -135,13 +135,14 @@ class ProgressTest {
   }
 
   @Test
-  void retiredSlotIsInDoubtOnlyUntilACertainFactOvertakesIt() {
-    Offset retired = new Offset(allAt(6), allAt(5));
+  void slotIsInDoubtOnlyUntilACertainFactOvertakesIt() {
+    Offset doubtful = new Offset(allAt(6), allAt(5));
+    StoredOffsets alone = new StoredOffsets(Map.of(1, doubtful));
+    StoredOffsets overtaken = new StoredOffsets(Map.of(0, Offset.of(allAt(7)), 1, doubtful));
 
-    assertThat(new StoredOffsets(Map.of(1, retired)).areInDoubt(0, Span.ALL)).isTrue();
-    assertThat(
-            new StoredOffsets(Map.of(0, Offset.of(allAt(7)), 1, retired)).areInDoubt(0, Span.ALL))
-        .isFalse();
+    assertThat(List.of(0, 1))
+        .allMatch(task -> alone.areInDoubt(task, Span.ALL))
+        .noneMatch(task -> overtaken.areInDoubt(task, Span.ALL));
   }
 
   private static Progress resume(Map<Integer, Offset> stored, Delivery delivery) {
