@@ -14,4 +14,8 @@ public record Offset(Coverage covered, Coverage certain) {
   static Offset of(Coverage covered) {
     return new Offset(covered, covered);
   }
+
+  Offset merge(Offset other) {
+    return new Offset(covered.merge(other.covered), certain.merge(other.certain));
+  }
 }

@@ -33,7 +33,7 @@ public final class Progress {
     resumed = stored.own(slot, believed);
     own = resumed;
     committed = Suppliers.ofInstance(resumed);
-    known = stored.merged(believed).merge(Coverage.of(Span.ALL, floor));
+    known = believed.apply(stored.merged()).merge(Coverage.of(Span.ALL, floor));
   }
 
   /** The first stretch that is behind {@code end}. A partly sent row first finishes its window. */

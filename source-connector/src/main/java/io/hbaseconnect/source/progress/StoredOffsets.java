@@ -7,8 +7,16 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** What a starting task has found in one table's slots, by task number. */
-public record StoredOffsets(Map<Integer, Offset> slots) {
+public final class StoredOffsets {
   public static final StoredOffsets NONE = new StoredOffsets(Map.of());
+
+  private final Map<Integer, Offset> slots;
+  private final Offset merged;
+
+  StoredOffsets(Map<Integer, Offset> slots) {
+    this.slots = Map.copyOf(slots);
+    merged = slots.values().stream().reduce(Offset.NONE, Offset::merge);
+  }
 
   /** Throws a {@link ConnectException} that names the partition at fault. */
   public static StoredOffsets read(
@@ -36,16 +44,16 @@ public record StoredOffsets(Map<Integer, Offset> slots) {
   /** Whether it matters to this task if a slot's last transaction was committed. */
   public boolean areInDoubt(int task, Span share) {
     return !own(task, Offset::covered).equals(own(task, Offset::certain))
-        || !merged(Offset::covered).pieces(share).equals(merged(Offset::certain).pieces(share));
+        || !merged.covered().pieces(share).equals(merged.certain().pieces(share));
   }
 
   /** The facts of a task's slot that no certain one has overtaken. */
   Coverage own(int task, Function<Offset, Coverage> part) {
-    return part.apply(slots.getOrDefault(task, Offset.NONE))
-        .withoutOutdated(merged(Offset::certain));
+    return part.apply(slots.getOrDefault(task, Offset.NONE)).withoutOutdated(merged.certain());
   }
 
-  Coverage merged(Function<Offset, Coverage> part) {
-    return slots.values().stream().map(part).reduce(Coverage.NONE, Coverage::merge);
+  /** What all slots say together. */
+  Offset merged() {
+    return merged;
   }
 }
