@@ -127,11 +127,14 @@ class SourceLongIT {
             .deploy();
 
     one.awaitLatest("{wide: {v: '" + Bytes.toString(value) + "'}}");
+    // One piece for all keys, in which no row is partly sent.
     all.await()
         .until(
-            () ->
-                all.offsets().at("/0/offset/0.done").asLong() > 0
-                    && all.offsets().at("/0/offset").size() == 3);
+            () -> all.offsets().at("/0/offset"),
+            offset ->
+                offset.path("0.done").asLong() > 0
+                    && !offset.has("0.end")
+                    && !offset.has("1.from"));
     assertThat(all.metric("rows")).isEqualTo(cells);
   }
 
