@@ -2,6 +2,7 @@ package io.hbaseconnect.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
@@ -9,7 +10,9 @@ import io.hbaseconnect.e2e.fixture.Message;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.sandbox.client.RestException;
+import java.io.IOException;
 import java.util.Map;
+import org.apache.hadoop.hbase.client.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,6 +59,19 @@ class BadInputIT {
   void configWithoutAClusterIsRefused(Scenario scenario) {
     assertThat(scenario.sink().at(Map.of()).errors()).containsOnlyKeys(QUORUM);
     assertThat(scenario.source().at(Map.of()).errors()).containsOnlyKeys(QUORUM);
+  }
+
+  @Test
+  void regionServerWithoutARegistryIsRefusedAsABootstrapServer(Scenario scenario)
+      throws IOException {
+    try (Admin admin = scenario.hbaseClient().connection().getAdmin()) {
+      assumeThat(admin.getClusterMetrics().getHBaseVersion()).startsWith("2.4.");
+    }
+
+    assertThat(scenario.sink().at(scenario.hbase().bootstrapSettings()).errors().values())
+        .singleElement()
+        .asString()
+        .contains("Before HBase 2.5", "set " + QUORUM);
   }
 
   @Test

@@ -260,6 +260,14 @@ class KerberosIT {
   }
 
   @Test
+  void bootstrapServerThatHangsUpIsRefusedWithBothCauses() {
+    Config<Sink> sink = scenario.sink().at(realm.hbase().bootstrapSettings());
+
+    assertThat(sink.errors().get("kerberos.principal"))
+        .contains("asks for Kerberos", "Before HBase 2.5", "set hbase.zookeeper.quorum");
+  }
+
+  @Test
   void secretsShowInNoLogAnswerOrError() throws IOException {
     String secret = "correct-horse-battery";
     String keytab =

@@ -86,9 +86,14 @@ final class Authentication {
 
   /**
    * The client drops the server's "Authentication is required", and reports only the closed socket.
+   * A region server that has no registry to offer closes it in the same way.
    */
-  static InvalidSetting hungUp() {
-    return Login.missing("HBase hangs up on every call, as it does when it asks for Kerberos.");
+  static InvalidSetting hungUp(ConnectionSettings settings) {
+    return new InvalidSetting(
+        Login.PRINCIPAL,
+        "HBase hangs up on every call, as it does when it asks for Kerberos. "
+            + Login.REMEDY
+            + settings.bootstrapAdvice());
   }
 
   private static Optional<String> named(Configuration given, String key) {

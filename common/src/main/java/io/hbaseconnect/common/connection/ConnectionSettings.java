@@ -33,6 +33,7 @@ public final class ConnectionSettings {
   private static final String REGISTRY = "hbase.client.registry.impl";
 
   private final Configuration configuration;
+  private final boolean bootstrap;
   private final String addressKey;
   private final String address;
   private final long retryTimeoutMillis;
@@ -46,7 +47,7 @@ public final class ConnectionSettings {
         given.set(servers, String.join(",", given.getTrimmedStringCollection(servers)));
       }
     }
-    boolean bootstrap = !given.get(BOOTSTRAP_SERVERS, "").isEmpty();
+    bootstrap = !given.get(BOOTSTRAP_SERVERS, "").isEmpty();
     String key = bootstrap ? BOOTSTRAP_SERVERS : QUORUM;
     if (given.get(key, "").isEmpty()) {
       throw new InvalidSetting(
@@ -121,7 +122,7 @@ public final class ConnectionSettings {
             BOOTSTRAP_SERVERS,
             null,
             "HBase servers to connect through in place of ZooKeeper, as `host:port`, separated by"
-                + " commas.")
+                + " commas. It needs HBase 2.5 or later.")
         .list(
             CONFIG_FILES,
             "Paths or `file:` URLs of `core-site.xml`, `hbase-site.xml`, `hbase-default.xml` and"
@@ -163,6 +164,17 @@ public final class ConnectionSettings {
 
   public String address() {
     return address;
+  }
+
+  /** A sentence to append where HBase gives no answer, or nothing if it cannot be the cause. */
+  String bootstrapAdvice() {
+    return bootstrap
+        ? " Before HBase 2.5 a region server cannot be a bootstrap server: on such a cluster set "
+            + QUORUM
+            + " in place of "
+            + BOOTSTRAP_SERVERS
+            + "."
+        : "";
   }
 
   public long retryTimeoutMillis() {

@@ -53,6 +53,7 @@ public final class LiveChecks {
                   + (settings.login().isEmpty()
                       ? " A cluster with Kerberos needs " + Login.PRINCIPAL + "."
                       : "")
+                  + settings.bootstrapAdvice()
               : String.valueOf(e.getMessage()));
     }
   }
@@ -93,7 +94,7 @@ public final class LiveChecks {
         }
       }
     }
-    throw Authentication.hungUp();
+    throw Authentication.hungUp(cluster.settings());
   }
 
   private static ClusterMetrics askForVersion(

@@ -28,6 +28,7 @@ import org.apache.kafka.connect.errors.ConnectException;
 public record Login(String principal, String keytab) {
   public static final String PRINCIPAL = "kerberos.principal";
   public static final String KEYTAB = "kerberos.keytab";
+  static final String REMEDY = "Set " + PRINCIPAL + " and " + KEYTAB + ".";
 
   /** The KDC is away, which may pass. */
   static final class KdcUnreachableException extends IOException {
@@ -50,7 +51,7 @@ public record Login(String principal, String keytab) {
 
   /** The refusal for a config that has no login, after a sentence that says why it needs one. */
   public static InvalidSetting missing(String cause) {
-    return new InvalidSetting(PRINCIPAL, cause + " Set " + PRINCIPAL + " and " + KEYTAB + ".");
+    return new InvalidSetting(PRINCIPAL, cause + " " + REMEDY);
   }
 
   /** Who a connection without a login is. Containers often run under a number without a name. */

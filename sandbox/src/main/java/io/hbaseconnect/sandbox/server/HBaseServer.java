@@ -47,8 +47,13 @@ public final class HBaseServer extends Server {
    */
   public Map<String, String> clientSettings() {
     return System.getProperty("sandbox.registry", "zookeeper").equals("rpc")
-        ? Map.of("hbase.client.bootstrap.servers", "localhost:" + regionServerPort)
+        ? bootstrapSettings()
         : zookeeperSettings();
+  }
+
+  /** What any client needs to find this cluster through its region server. */
+  public Map<String, String> bootstrapSettings() {
+    return Map.of("hbase.client.bootstrap.servers", "localhost:" + regionServerPort);
   }
 
   /** What any client needs to find this cluster through ZooKeeper. */
