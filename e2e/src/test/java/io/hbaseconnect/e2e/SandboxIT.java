@@ -80,7 +80,15 @@ class SandboxIT {
   }
 
   @Test
-  void standaloneWorkerStarts(Scenario scenario) {
-    assertThat(scenario.startStandaloneWorker().rest().connectors()).isEmpty();
+  void standaloneWorkerStartsAndIsStoppedByConnectsHookAlone(Scenario scenario) {
+    Worker worker = scenario.startStandaloneWorker();
+    assertThat(worker.rest().connectors()).isEmpty();
+
+    worker.stop();
+
+    assertThat(worker.log().text())
+        .containsPattern("\\[connect-shutdown-hook\\] INFO org.eclipse.jetty.* - Stopped http_")
+        .contains("Kafka Connect stopped")
+        .doesNotContain("[JettyShutdownThread]");
   }
 }

@@ -117,7 +117,10 @@ final class ChildJvm {
   }
 
   private void awaitExit() {
-    Wait.until(name + " to exit", EXIT_LIMIT, () -> !process.isAlive());
+    if (!Wait.atMost(EXIT_LIMIT, () -> !process.isAlive())) {
+      throw new SandboxException(
+          name + " has not exited after " + EXIT_LIMIT.toSeconds() + " s. " + log.tail());
+    }
   }
 
   private SandboxException exited() {

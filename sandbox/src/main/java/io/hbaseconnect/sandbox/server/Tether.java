@@ -32,6 +32,11 @@ public final class Tether {
     Thread listener = new Thread(Tether::listenToParent, "sandbox-tether");
     listener.setDaemon(true);
     listener.start();
+    runMain(arguments);
+  }
+
+  /** Runs the class that the first argument names, with the others. */
+  static void runMain(String[] arguments) throws ReflectiveOperationException {
     Object rest = Arrays.copyOfRange(arguments, 1, arguments.length);
     try {
       Class.forName(arguments[0]).getMethod("main", String[].class).invoke(null, rest);

@@ -97,7 +97,8 @@ public final class Worker extends Server {
     Path file = folder().resolve(mode.file);
     ConfigFiles.writeProperties(file, settings);
 
-    List<String> main = new ArrayList<>(List.of(mode.mainClass, file.toString()));
+    List<String> main =
+        new ArrayList<>(List.of(WorkerMain.class.getName(), mode.mainClass, file.toString()));
     connectorFiles.forEach(connector -> main.add(connector.toAbsolutePath().toString()));
     return new Program(site.project().classPath("worker"), main);
   }
