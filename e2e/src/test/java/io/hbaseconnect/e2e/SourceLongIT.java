@@ -118,6 +118,8 @@ class SourceLongIT {
             .with("topic.name.format", scenario.topic().name())
             .with("mapping.columns", "r :key string, q :qualifier string, v :value string")
             .with("producer.override.compression.type", "gzip")
+            // The row's last cell can leave before the scan's end is known. Then this stores it.
+            .with("heartbeat.topic", scenario.topic(scenario.name() + "-beats").name())
             .deploy();
     Source one =
         scenario
