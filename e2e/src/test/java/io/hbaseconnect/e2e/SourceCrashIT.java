@@ -12,6 +12,7 @@ import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.sandbox.SandboxException;
 import io.hbaseconnect.sandbox.Wait;
 import io.hbaseconnect.sandbox.client.TopicReader;
+import io.hbaseconnect.sandbox.server.Worker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RegionInfo;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -166,6 +168,39 @@ class SourceCrashIT {
             .deploy();
 
     assertThat(source.awaitMessages(1)).map(Message::key).containsExactly("z");
+  }
+
+  /** The first pass was one transaction, ten days ago. A standalone worker has to repeat it. */
+  @Test
+  void repeatedFirstPassAnswersForDeletesSinceTheOneInDoubt(Scenario scenario) {
+    Table table = SourceLoad.create(scenario.table());
+    Config<Source> lenient = SourceLoad.source(scenario, 1);
+    Config<Source> strict =
+        lenient.with("name", scenario.name() + "-strict").with("deletes", "strict");
+    Worker worker = scenario.startStandaloneWorker(lenient, strict);
+    long sent = System.currentTimeMillis() - Duration.ofDays(10).toMillis();
+    String offsets =
+        ("[{partition: {slot: '%s/0'},"
+                + " offset: {version: 2, '0.from': '', '0.done': %d, 'c0.from': ''}}]")
+            .formatted(table.name(), sent);
+    List<Source> sources = List.of(lenient.on(worker), strict.on(worker));
+    for (Source source : sources) {
+      source.awaitRunning();
+      source.stop();
+      worker.rest().alterOffsets(source.name(), Json.parse(offsets));
+    }
+    table
+        .write(
+            List.of(
+                new Delete(Bytes.toBytes("before"), sent - 1),
+                new Delete(Bytes.toBytes("since"), sent)))
+        .put("{z: {'d:a@1': 'kept'}}");
+
+    sources.forEach(Source::resume);
+
+    assertThat(lenient.on(worker).awaitMessages(2)).map(Message::key).containsExactly("since", "z");
+    assertThat(scenario.output().latest().get("since").isNull()).isTrue();
+    assertThat(strict.on(worker).awaitFailure()).contains("so deletes may be gone");
   }
 
   /** An unreadable cell stops the task at a known place in the row. */

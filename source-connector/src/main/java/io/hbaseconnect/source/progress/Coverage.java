@@ -70,6 +70,11 @@ public final class Coverage {
     return combine(other, Comparators::min);
   }
 
+  /** With the other's marks for the keys that need a first pass. */
+  Coverage orElse(Coverage other) {
+    return combine(other, (own, theirs) -> own.needsFirstPass() ? theirs : own);
+  }
+
   /** Without the facts for which the other has a strictly later one. */
   Coverage withoutOutdated(Coverage other) {
     return combine(other, (own, theirs) -> theirs.compareTo(own) > 0 ? Mark.UNREAD : own);

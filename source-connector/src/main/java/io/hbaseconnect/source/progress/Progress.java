@@ -2,6 +2,7 @@ package io.hbaseconnect.source.progress;
 
 import com.google.common.base.Suppliers;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -13,6 +14,7 @@ import java.util.function.Supplier;
 public final class Progress {
   private final Supplier<Delivery> delivery;
   private final Coverage resumed;
+  private final Coverage claimed;
   private volatile Coverage known;
   private volatile Supplier<Coverage> committed;
   private Coverage own;
@@ -31,6 +33,7 @@ public final class Progress {
     Function<Offset, Coverage> believed =
         delivery.get() == Delivery.TRANSACTIONAL ? Offset::covered : Offset::certain;
     resumed = stored.own(slot, believed);
+    claimed = stored.merged().covered();
     own = resumed;
     committed = Suppliers.ofInstance(resumed);
     known = believed.apply(stored.merged()).merge(Coverage.of(Span.ALL, floor));
@@ -46,6 +49,18 @@ public final class Progress {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * The earliest time as of which the topic may hold a row of the span, and so may lack a delete. A
+   * first pass that is repeated because its transaction is in doubt may well have been committed.
+   */
+  public OptionalLong oldestSent(Span span) {
+    return known.orElse(claimed).pieces(span).stream()
+        .map(Coverage.Piece::mark)
+        .filter(mark -> !mark.needsFirstPass())
+        .mapToLong(Mark::done)
+        .min();
   }
 
   /** Notes keys whose records have all been handed on. */

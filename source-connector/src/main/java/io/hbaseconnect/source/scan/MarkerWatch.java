@@ -2,9 +2,6 @@ package io.hbaseconnect.source.scan;
 
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.source.config.ReadSettings;
-import io.hbaseconnect.source.progress.Coverage;
-import io.hbaseconnect.source.progress.Mark;
-import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,18 +17,11 @@ final class MarkerWatch {
     this.settings = settings;
   }
 
-  /** Checks before these pieces are brought up to the time {@code end}. */
-  void check(MarkerRetention retention, List<Coverage.Piece> pieces, long end) {
+  /** Checks before rows that were sent as of {@code oldest} are brought up to {@code end}. */
+  void check(MarkerRetention retention, long oldest, long end) {
     if (!settings.follows() || settings.deletes() == ReadSettings.Deletes.IGNORE) {
       return;
     }
-    long oldest =
-        pieces.stream()
-            .map(Coverage.Piece::mark)
-            .filter(mark -> !mark.needsFirstPass())
-            .mapToLong(Mark::done)
-            .min()
-            .orElse(end);
     Optional<String> risk =
         (end < settings.timeEnd() ? retention.danger() : Optional.<String>empty())
             .or(() -> retention.overdue(end + settings.delayMillis() - oldest));

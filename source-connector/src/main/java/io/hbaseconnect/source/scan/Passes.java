@@ -154,7 +154,7 @@ final class Passes {
     RowDecoder mapping = fresh.current();
     markers.check(
         MarkerRetention.of(table, descriptor, mapping.families()),
-        progress.known().pieces(share.span()),
+        progress.oldestSent(share.span()).orElse(pass.end),
         pass.end);
     NavigableSet<RowKey> cuts = regionStarts.get();
     if (progress.known().least(share.span()).needsFirstPass()) {
@@ -179,7 +179,8 @@ final class Passes {
   }
 
   private void read(Stretch stretch, Pass pass, List<Span> ranges, Reader reader) {
-    Window window = Window.of(stretch, settings, pass.looksBack);
+    Window window =
+        Window.of(stretch, progress.oldestSent(stretch.span()), settings, pass.looksBack);
     for (Span range : ranges) {
       Span span = range.intersect(stretch.span());
       if (!span.isEmpty() && (window.first() || !window.isEmpty())) {

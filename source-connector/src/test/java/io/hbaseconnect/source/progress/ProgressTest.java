@@ -102,6 +102,23 @@ class ProgressTest {
   }
 
   @Test
+  void firstPassInDoubtCountsAsSentUntilItIsRepeated() {
+    Span low = new Span(RowKey.FIRST, RowKey.parse("f"));
+    Span middle = new Span(RowKey.parse("f"), RowKey.parse("m"));
+    Span high = new Span(RowKey.parse("m"), null);
+    Coverage covered = Coverage.of(low, Mark.at(7)).merge(Coverage.of(middle, Mark.at(5)));
+    Progress progress = resume(Map.of(3, new Offset(covered, Coverage.of(low, Mark.at(6)))), PLAIN);
+
+    assertThat(progress.oldestSent(low)).hasValue(6);
+    assertThat(progress.oldestSent(middle)).hasValue(5);
+    assertThat(progress.oldestSent(high)).isEmpty();
+    assertThat(progress.oldestSent(Span.ALL)).hasValue(5);
+
+    progress.advance(allAt(9));
+    assertThat(progress.oldestSent(Span.ALL)).hasValue(9);
+  }
+
+  @Test
   void stretchEndsAtTheFirstCutWithinIt() {
     NavigableSet<RowKey> cuts = new TreeSet<>(Stream.of("b", "d", "f").map(RowKey::parse).toList());
 
