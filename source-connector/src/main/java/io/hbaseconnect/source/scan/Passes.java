@@ -179,8 +179,7 @@ final class Passes {
   }
 
   private void read(Stretch stretch, Pass pass, List<Span> ranges, Reader reader) {
-    Window window =
-        Window.of(stretch, progress.oldestSent(stretch.span()), settings, pass.looksBack);
+    Window window = Window.of(stretch, progress, settings, pass.looksBack);
     for (Span range : ranges) {
       Span span = range.intersect(stretch.span());
       if (!span.isEmpty() && (window.first() || !window.isEmpty())) {

@@ -1,9 +1,9 @@
 package io.hbaseconnect.source.scan;
 
 import io.hbaseconnect.source.config.ReadSettings;
+import io.hbaseconnect.source.progress.Progress;
 import io.hbaseconnect.source.progress.Stretch;
 import java.time.Duration;
-import java.util.OptionalLong;
 
 /**
  * The times of the changes that a stretch looks for, {@code [from, end)}.
@@ -14,12 +14,11 @@ import java.util.OptionalLong;
 record Window(boolean first, long from, long end) {
   private static final long RECENT = Duration.ofDays(7).toMillis();
 
-  static Window of(
-      Stretch stretch, OptionalLong oldestSent, ReadSettings settings, boolean looksBack) {
+  static Window of(Stretch stretch, Progress progress, ReadSettings settings, boolean looksBack) {
     long end = stretch.end();
     if (stretch.from().needsFirstPass()) {
       boolean followed = settings.follows() && end < settings.timeEnd();
-      long from = Math.min(end - RECENT, oldestSent.orElse(end));
+      long from = Math.min(end - RECENT, progress.oldestSent(stretch.span()).orElse(end));
       return new Window(true, followed ? Math.max(settings.timeStart(), from) : end, end);
     }
     // A partly sent row may have been looking back, and must not stop between a delete and its
