@@ -1,7 +1,5 @@
 package io.hbaseconnect.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.hbaseconnect.cli.command.ConfigCommand;
 import io.hbaseconnect.cli.command.ConfigFile;
 import io.hbaseconnect.cli.command.Mistake;
@@ -16,9 +14,8 @@ import io.hbaseconnect.source.store.PeerRecord;
 import io.hbaseconnect.source.store.StateTable;
 import java.util.List;
 import org.apache.hadoop.hbase.TableName;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(
     name = "remove",
@@ -26,11 +23,7 @@ import picocli.CommandLine.Option;
         "Removes a connector's peer, which frees the log files. A connector that still runs goes on"
             + " by polling.")
 final class PeerRemove extends ConfigCommand {
-  @Option(names = "--connector", paramLabel = "NAME", description = "By default the config's name.")
-  @Nullable String connector;
-
-  @Option(names = "--yes", description = "Remove it. Without this, only list what would go.")
-  boolean confirmed;
+  @Mixin RemovalOptions removal = new RemovalOptions();
 
   @Override
   protected boolean usesHCatalog(ConfigFile config) {
@@ -39,7 +32,7 @@ final class PeerRemove extends ConfigCommand {
 
   @Override
   protected Outcome run(ConfigFile config) {
-    String name = requireNonNullElse(connector, config.settings().getOrDefault("name", "")).strip();
+    String name = removal.connectorName(config);
     TableName stateTable =
         SourceConfig.stateTable(new Settings(SourceConfig.definition(), config.settings()));
     try (HBaseClient client = config.connect()) {
@@ -52,12 +45,13 @@ final class PeerRemove extends ConfigCommand {
                 + name
                 + "\" has no peer."
                 + Suggestions.hint(name, List.copyOf(peers.ours().values())));
-      } else if (confirmed) {
+      } else if (removal.confirmed) {
         peers.removeAll(record);
       }
       lines.forEach(terminal::print);
     }
-    terminal.note(confirmed ? "Removed." : "Nothing was removed. Add --yes to remove the peer.");
-    return Outcome.of(confirmed);
+    terminal.note(
+        removal.confirmed ? "Removed." : "Nothing was removed. Add --yes to remove the peer.");
+    return Outcome.of(removal.confirmed);
   }
 }

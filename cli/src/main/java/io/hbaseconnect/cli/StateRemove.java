@@ -1,7 +1,5 @@
 package io.hbaseconnect.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.hbaseconnect.cli.command.ConfigCommand;
 import io.hbaseconnect.cli.command.ConfigFile;
 import io.hbaseconnect.cli.command.Mistake;
@@ -13,6 +11,7 @@ import io.hbaseconnect.source.store.PeerRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -20,17 +19,13 @@ import picocli.CommandLine.Option;
     description =
         "Removes the state of a connector that has been deleted. One that still uses it fails.")
 final class StateRemove extends ConfigCommand {
-  @Option(names = "--connector", paramLabel = "NAME", description = "By default the config's name.")
-  @Nullable String connector;
+  @Mixin RemovalOptions removal = new RemovalOptions();
 
   @Option(
       names = "--id",
       paramLabel = "ID",
       description = "Only this id, such as one that the offsets no longer name.")
   @Nullable String id;
-
-  @Option(names = "--yes", description = "Remove it. Without this, only list what would go.")
-  boolean confirmed;
 
   @Override
   protected boolean usesHCatalog(ConfigFile config) {
@@ -39,7 +34,7 @@ final class StateRemove extends ConfigCommand {
 
   @Override
   protected Outcome run(ConfigFile config) {
-    String name = requireNonNullElse(connector, config.settings().getOrDefault("name", "")).strip();
+    String name = removal.connectorName(config);
     StateCommand.withState(
         config,
         (table, all) -> {
@@ -70,7 +65,7 @@ final class StateRemove extends ConfigCommand {
                     + " First run: hbase-connect peer remove");
           }
           for (StateRows.Found found : chosen) {
-            if (confirmed) {
+            if (removal.confirmed) {
               table.remove(found);
             }
             if (!found.isMessages()) {
@@ -78,7 +73,8 @@ final class StateRemove extends ConfigCommand {
             }
           }
         });
-    terminal.note(confirmed ? "Removed." : "Nothing was removed. Add --yes to remove these.");
-    return Outcome.of(confirmed);
+    terminal.note(
+        removal.confirmed ? "Removed." : "Nothing was removed. Add --yes to remove these.");
+    return Outcome.of(removal.confirmed);
   }
 }

@@ -3,7 +3,6 @@ package io.hbaseconnect.cli.mapping;
 import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.common.catalog.CatalogEntry;
-import io.hbaseconnect.common.codec.Json;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,14 +30,7 @@ final class MappingDelete extends CatalogCommand {
     }
     terminal.print(
         json
-            ? Json.text(
-                ImmutableMap.of(
-                    "table",
-                    selection.table().getNameAsString(),
-                    "name",
-                    selection.name(),
-                    "deleted",
-                    true))
+            ? selection.json(ImmutableMap.of("deleted", true))
             : selection.title() + " is deleted.");
   }
 }

@@ -3,7 +3,6 @@ package io.hbaseconnect.cli.mapping;
 import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.catalog.CatalogEntry;
-import io.hbaseconnect.common.codec.Json;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -35,10 +34,8 @@ final class MappingHistory extends CatalogCommand {
     EntryChanges changes = EntryChanges.between(before, revision.entry());
     if (json) {
       terminal.print(
-          Json.text(
+          selection.json(
               ImmutableMap.of(
-                  "table", selection.table().getNameAsString(),
-                  "name", selection.name(),
                   "revision", number,
                   "time", revision.stored(),
                   "comparedWith", before.revision(),

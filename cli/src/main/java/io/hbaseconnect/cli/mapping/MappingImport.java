@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Mistake;
-import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.mapping.TableMapping;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -59,17 +58,7 @@ final class MappingImport extends CatalogCommand {
     String text = PentahoMapping.convert(cells(row, "key"), cells(row, "columns"));
     TableMapping tableMapping =
         new MappingFile(from, text).tableMapping(Map.of(), selection.table());
-    terminal.print(
-        json
-            ? Json.text(
-                ImmutableMap.of(
-                    "table",
-                    selection.table().getNameAsString(),
-                    "name",
-                    selection.name(),
-                    "mapping",
-                    text))
-            : text);
+    terminal.print(json ? selection.json(ImmutableMap.of("mapping", text)) : text);
     if (save) {
       selection.declare(tableMapping);
       terminal.note("It is stored as \"" + selection.name() + "\".");

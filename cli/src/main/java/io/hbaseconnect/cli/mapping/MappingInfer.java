@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.infer.Inference;
 import io.hbaseconnect.cli.infer.Proposal;
-import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.text.Suggestions;
 import io.hbaseconnect.source.decode.TableDescription;
 import java.util.ArrayList;
@@ -87,10 +86,8 @@ final class MappingInfer extends CatalogCommand {
   }
 
   private static String json(Selection selection, Proposal proposal) {
-    return Json.text(
+    return selection.json(
         ImmutableMap.of(
-            "table", selection.table().getNameAsString(),
-            "name", selection.name(),
             "mapping", proposal.text(),
             "rows", proposal.rows(),
             "settings", proposal.settings(),

@@ -3,7 +3,6 @@ package io.hbaseconnect.cli.mapping;
 import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.common.catalog.CatalogEntry;
-import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.mapping.TableMapping;
 import java.io.IOException;
@@ -52,13 +51,14 @@ final class MappingPut extends CatalogCommand {
     long revision = before.revision() + (differs && !dryRun ? 1 : 0);
     if (json) {
       terminal.print(
-          Json.text(
+          selection.json(
               ImmutableMap.of(
-                  "table", selection.table().getNameAsString(),
-                  "name", selection.name(),
-                  "stored", !(differs && dryRun),
-                  "revision", revision,
-                  "changes", changes.json())));
+                  "stored",
+                  !(differs && dryRun),
+                  "revision",
+                  revision,
+                  "changes",
+                  changes.json())));
     } else {
       changes.lines().forEach(terminal::print);
       terminal.print(

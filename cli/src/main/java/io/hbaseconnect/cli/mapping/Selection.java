@@ -2,10 +2,12 @@ package io.hbaseconnect.cli.mapping;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.catalog.MappingConflicts;
+import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.config.FamilyCase;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
@@ -13,6 +15,7 @@ import io.hbaseconnect.common.mapping.TableMapping;
 import io.hbaseconnect.common.text.Suggestions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 
@@ -22,6 +25,16 @@ record Selection(
   /** The subject of a sentence about it. */
   String title() {
     return "The mapping \"" + name + "\" of table " + table;
+  }
+
+  /** A JSON object with its table and its name, and then these members. */
+  String json(Map<String, ?> members) {
+    return Json.text(
+        ImmutableMap.<String, Object>builder()
+            .put("table", table.getNameAsString())
+            .put("name", name)
+            .putAll(members)
+            .buildOrThrow());
   }
 
   CatalogEntry existing() {

@@ -1,10 +1,11 @@
 package io.hbaseconnect.cli.verify;
 
 import io.hbaseconnect.cli.spill.Fact;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.function.BiFunction;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
 
@@ -21,11 +22,17 @@ record TableKey(TableName table, byte[] key) {
     return Bytes.add(table.getName(), new byte[1], key);
   }
 
-  /** Facts that are in the order of their keys, cut into those of each table. */
-  static Map<TableName, List<Fact>> byTable(List<Fact> facts) {
-    return facts.stream()
-        .collect(
-            Collectors.groupingBy(
-                fact -> of(fact.key()).table, LinkedHashMap::new, Collectors.toList()));
+  /** Fetches each table's rows by its facts' bodies. The facts are in the order of their keys. */
+  static List<byte[]> fetchByTable(
+      List<Fact> facts, BiFunction<TableName, List<byte[]>, List<byte[]>> fetch) {
+    Map<TableName, List<byte[]>> bodies = new LinkedHashMap<>();
+    facts.forEach(
+        fact ->
+            bodies
+                .computeIfAbsent(of(fact.key()).table, table -> new ArrayList<>())
+                .add(fact.body()));
+    List<byte[]> rows = new ArrayList<>();
+    bodies.forEach((table, some) -> rows.addAll(fetch.apply(table, some)));
+    return rows;
   }
 }

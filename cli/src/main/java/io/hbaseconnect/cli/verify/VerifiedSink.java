@@ -3,7 +3,6 @@ package io.hbaseconnect.cli.verify;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.spill.Fact;
@@ -13,7 +12,6 @@ import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.source.read.ClusterClock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,11 +73,7 @@ final class VerifiedSink implements Pipeline {
 
   @Override
   public List<byte[]> fetch(List<Fact> addresses) {
-    List<byte[]> rows = new ArrayList<>();
-    TableKey.byTable(addresses)
-        .forEach(
-            (table, some) -> rows.addAll(side(table).fetch(Lists.transform(some, Fact::body))));
-    return rows;
+    return TableKey.fetchByTable(addresses, (table, bodies) -> side(table).fetch(bodies));
   }
 
   @Override

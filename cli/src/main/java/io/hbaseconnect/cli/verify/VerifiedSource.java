@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Lists;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.spill.Fact;
 import io.hbaseconnect.cli.worker.LoadedConverter;
@@ -19,7 +18,6 @@ import io.hbaseconnect.source.inspect.SourceTable;
 import io.hbaseconnect.source.state.TaskReport;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -120,11 +118,7 @@ final class VerifiedSource implements Pipeline {
 
   @Override
   public List<byte[]> fetch(List<Fact> addresses) {
-    List<byte[]> rows = new ArrayList<>();
-    TableKey.byTable(addresses)
-        .forEach(
-            (table, some) -> rows.addAll(side(table).fetch(Lists.transform(some, Fact::body))));
-    return rows;
+    return TableKey.fetchByTable(addresses, (table, bodies) -> side(table).fetch(bodies));
   }
 
   @Override
