@@ -1,15 +1,13 @@
 package io.hbaseconnect.sink.bulk;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.sink.config.BulkLoadConfig;
 import io.hbaseconnect.sink.offset.GroupContact;
 import io.hbaseconnect.sink.sort.SortedChanges;
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -20,7 +18,6 @@ import java.util.function.ToLongFunction;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.slf4j.MDC;
 
 /**
  * What the tables of one task share for bulk loads: its lag, its disk and heap, and one thread that
@@ -52,16 +49,9 @@ public final class Backfill implements AutoCloseable {
     contact = new GroupContact(ticker.read());
     this.ticker = ticker;
     nextLook = ticker.read();
-    Map<String, String> context = requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
-    thread =
-        Executors.newSingleThreadExecutor(
-            new ThreadFactoryBuilder()
-                .setDaemon(true)
-                .setNameFormat("hbase-sink-bulk-load-%d")
-                .build());
+    thread = Executors.newSingleThreadExecutor(ConnectorThreads.sink("bulk-load"));
     thread.execute(
         () -> {
-          MDC.setContextMap(context);
           try {
             loader.removeLeftovers();
           } catch (KafkaException e) {

@@ -3,6 +3,7 @@ package io.hbaseconnect.source.assignment;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
+import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
@@ -46,7 +47,7 @@ public final class RegionMonitor implements AutoCloseable {
     master = new MasterCalls(client, Ticker.systemTicker());
     backoff = new RetryBackoff(config.connection().retryTimeoutMillis(), Ticker.systemTicker());
     thread =
-        Executors.newSingleThreadScheduledExecutor(SourceThreads.named(config.connectorName()));
+        Executors.newSingleThreadScheduledExecutor(ConnectorThreads.source(config.connectorName()));
   }
 
   /**

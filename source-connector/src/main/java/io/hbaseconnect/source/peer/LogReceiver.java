@@ -3,12 +3,12 @@ package io.hbaseconnect.source.peer;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
+import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
 import io.hbaseconnect.source.assignment.MasterCalls;
-import io.hbaseconnect.source.assignment.SourceThreads;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.log.LoggedChanges;
 import io.hbaseconnect.source.peer.ReplicationPeers.Backlog;
@@ -38,7 +38,7 @@ import org.slf4j.LoggerFactory;
 public final class LogReceiver implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(LogReceiver.class);
 
-  private static final Duration QUEUE_INTERVAL = Duration.ofMillis(100);
+  private static final Duration QUEUE_INTERVAL = Duration.ofMillis(250);
   private static final Duration PRESENCE_INTERVAL = Duration.ofSeconds(1);
 
   /** The master's answer tells of every region. */
@@ -82,7 +82,7 @@ public final class LogReceiver implements AutoCloseable {
     LogRows rows = new LogRows(source.connectorName());
     record = new PeerRecord(state, rows);
     queue = new EditQueue(state, rows);
-    ThreadFactory factory = SourceThreads.named(source.connectorName() + "-" + task + "-log");
+    ThreadFactory factory = ConnectorThreads.source(source.connectorName() + "-" + task + "-log");
     listener = new EditListener(config.log(), factory, queue::add);
     threads = Executors.newScheduledThreadPool(2, factory);
   }

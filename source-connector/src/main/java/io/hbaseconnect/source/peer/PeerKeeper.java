@@ -3,11 +3,11 @@ package io.hbaseconnect.source.peer;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
+import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
-import io.hbaseconnect.source.assignment.SourceThreads;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.state.DamagedState;
 import io.hbaseconnect.source.state.LogRows;
@@ -61,7 +61,7 @@ public final class PeerKeeper implements AutoCloseable {
             new StateTable(client, source.stateTable()), new LogRows(source.connectorName()));
     backoff = new RetryBackoff(-1, Ticker.systemTicker());
     thread =
-        Executors.newSingleThreadScheduledExecutor(SourceThreads.named(source.connectorName()));
+        Executors.newSingleThreadScheduledExecutor(ConnectorThreads.source(source.connectorName()));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Every failure goes to the context.

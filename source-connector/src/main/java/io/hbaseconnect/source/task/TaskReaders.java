@@ -4,9 +4,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.metrics.Gauges;
-import io.hbaseconnect.source.assignment.SourceThreads;
 import io.hbaseconnect.source.assignment.TableSplit;
 import io.hbaseconnect.source.capture.ReaderContext;
 import io.hbaseconnect.source.config.SourceConfig;
@@ -62,10 +62,10 @@ public final class TaskReaders implements AutoCloseable {
     client = HBaseClient.open(config.connection());
     threads =
         Executors.newScheduledThreadPool(
-            THREADS, SourceThreads.named(config.connectorName() + "-" + task));
+            THREADS, ConnectorThreads.source(config.connectorName() + "-" + task));
     reporter =
         Executors.newSingleThreadScheduledExecutor(
-            SourceThreads.named(config.connectorName() + "-" + task));
+            ConnectorThreads.source(config.connectorName() + "-" + task));
   }
 
   /** Starts to read each split from its table's offsets, and to follow if the config says so. */
@@ -98,7 +98,7 @@ public final class TaskReaders implements AutoCloseable {
     threads.shutdownNow();
     reporter.shutdownNow();
     Thread closing =
-        SourceThreads.named(config.connectorName() + "-" + task)
+        ConnectorThreads.source(config.connectorName() + "-" + task)
             .newThread(
                 () -> {
                   Optional.ofNullable(receiver).ifPresent(LogReceiver::close);

@@ -1,4 +1,4 @@
-package io.hbaseconnect.source.assignment;
+package io.hbaseconnect.common;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -6,14 +6,22 @@ import java.util.Map;
 import java.util.concurrent.ThreadFactory;
 import org.slf4j.MDC;
 
-/** The source's own threads. */
-public final class SourceThreads {
-  private SourceThreads() {}
+/** The threads that a connector or a task starts for itself. */
+public final class ConnectorThreads {
+  private ConnectorThreads() {}
+
+  public static ThreadFactory source(String name) {
+    return named("hbase-source-" + name);
+  }
+
+  public static ThreadFactory sink(String name) {
+    return named("hbase-sink-" + name);
+  }
 
   /**
    * Daemon threads with the plugin's class loader, which log under the calling thread's connector.
    */
-  public static ThreadFactory named(String name) {
+  private static ThreadFactory named(String name) {
     Map<String, String> context = requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
     return work -> {
       Thread thread =
@@ -22,9 +30,9 @@ public final class SourceThreads {
                 MDC.setContextMap(context);
                 work.run();
               },
-              "hbase-source-" + name);
+              name);
       thread.setDaemon(true);
-      thread.setContextClassLoader(SourceThreads.class.getClassLoader());
+      thread.setContextClassLoader(ConnectorThreads.class.getClassLoader());
       return thread;
     };
   }
