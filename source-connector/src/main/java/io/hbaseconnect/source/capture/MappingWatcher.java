@@ -35,6 +35,7 @@ import org.slf4j.LoggerFactory;
 final class MappingWatcher {
   private static final Logger log = LoggerFactory.getLogger(MappingWatcher.class);
   private static final Duration GRANT_CHECK_INTERVAL = Duration.ofMinutes(1);
+  private static final Duration RECENT = Duration.ofSeconds(2);
 
   private final HBaseClient client;
   private final TableConfig config;
@@ -45,6 +46,8 @@ final class MappingWatcher {
   private final Set<String> warnings = new HashSet<>();
   private volatile @Nullable TableDecoder decoder;
   private Optional<TableDescriptor> descriptor = Optional.empty();
+  private @Nullable TableScans scans;
+  private long refreshedAt;
   private long nextGrantCheck;
 
   MappingWatcher(ReaderContext context, TableConfig config, SplitProgress progress) {
@@ -88,8 +91,19 @@ final class MappingWatcher {
       refuseColumnGrants();
       nextGrantCheck = ticker.read() + GRANT_CHECK_INTERVAL.toNanos();
     }
-    return new TableScans(
-        client, config.table(), descriptor, config.reading(), known.current(), false);
+    scans =
+        new TableScans(
+            client, config.table(), descriptor, config.reading(), known.current(), false);
+    refreshedAt = ticker.read();
+    return scans;
+  }
+
+  /**
+   * The scans of the last look, unless that is some time ago. What they lack of a newer mapping, a
+   * later cycle or sweep brings.
+   */
+  TableScans recent() {
+    return scans == null || ticker.read() - refreshedAt > RECENT.toNanos() ? refresh() : scans;
   }
 
   /**

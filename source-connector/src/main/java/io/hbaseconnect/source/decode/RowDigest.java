@@ -1,18 +1,18 @@
 package io.hbaseconnect.source.decode;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.HashFunction;
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.common.mapping.Mapping;
 import io.hbaseconnect.common.mapping.Place;
 import io.hbaseconnect.common.mapping.TableMapping;
+import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
+import org.apache.commons.codec.digest.MurmurHash3;
 import org.apache.hadoop.hbase.Cell;
 
 /**
@@ -31,8 +31,6 @@ public final class RowDigest {
 
   /** No other digest lacks this bit. */
   private static final long ORDINARY = 4;
-
-  private static final HashFunction HASH = Hashing.murmur3_128();
 
   private final TableMapping mapping;
   private final long seed;
@@ -55,11 +53,15 @@ public final class RowDigest {
   public static long with(long digest, long setting) {
     return digest == ABSENT
         ? ABSENT
-        : HASH.newHasher().putLong(digest).putLong(setting).hash().asLong() | ORDINARY;
+        : hash(
+            ByteBuffer.allocate(2 * Long.BYTES)
+                .order(LITTLE_ENDIAN)
+                .putLong(digest)
+                .putLong(setting));
   }
 
   public static long of(String text) {
-    return HASH.hashString(text, UTF_8).asLong();
+    return MurmurHash3.hash128x64(text.getBytes(UTF_8))[0];
   }
 
   /**
@@ -84,25 +86,37 @@ public final class RowDigest {
         .orElse(0L);
   }
 
+  /** The input is gathered first, because a streaming hasher is slow with such small pieces. */
   long of(Cell[] cells, CellRouter router) {
-    Hasher hasher = HASH.newHasher().putLong(seed);
+    int most = 2 * Long.BYTES;
+    for (Cell cell : cells) {
+      most += cell.getSerializedSize();
+    }
+    ByteBuffer input = ByteBuffer.allocate(most).order(LITTLE_ENDIAN).putLong(seed);
     long newest = -1;
     for (Cell cell : cells) {
       CellReader reader = router.find(cell);
       if (!reader.equals(CellReader.IGNORED)) {
         newest = Math.max(newest, cell.getTimestamp());
-        hasher
+        byte family = cell.getFamilyLength();
+        int qualifier = cell.getQualifierLength();
+        int value = cell.getValueLength();
+        input
             .putLong(reader.declaration() == 0 ? undeclared : reader.declaration())
-            .putByte(cell.getFamilyLength())
-            .putInt(cell.getQualifierLength())
-            .putInt(cell.getValueLength())
-            .putBytes(cell.getFamilyArray(), cell.getFamilyOffset(), cell.getFamilyLength())
-            .putBytes(
-                cell.getQualifierArray(), cell.getQualifierOffset(), cell.getQualifierLength())
-            .putBytes(cell.getValueArray(), cell.getValueOffset(), cell.getValueLength());
+            .put(family)
+            .putInt(qualifier)
+            .putInt(value)
+            .put(cell.getFamilyArray(), cell.getFamilyOffset(), family)
+            .put(cell.getQualifierArray(), cell.getQualifierOffset(), qualifier)
+            .put(cell.getValueArray(), cell.getValueOffset(), value);
       }
     }
-    return newest < 0 ? ABSENT : hasher.putLong(coversTime ? newest : 0).hash().asLong() | ORDINARY;
+    return newest < 0 ? ABSENT : hash(input.putLong(coversTime ? newest : 0));
+  }
+
+  private static long hash(ByteBuffer input) {
+    return MurmurHash3.hash128x64(input.array(), input.arrayOffset(), input.position(), 0)[0]
+        | ORDINARY;
   }
 
   private String describe(Entry entry) {

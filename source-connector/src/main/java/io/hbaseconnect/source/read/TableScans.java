@@ -1,5 +1,7 @@
 package io.hbaseconnect.source.read;
 
+import static org.apache.hadoop.hbase.HConstants.HBASE_CLIENT_SCANNER_MAX_RESULT_SIZE_KEY;
+
 import io.hbaseconnect.common.codec.KeyCodec;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.mapping.Column;
@@ -45,6 +47,9 @@ public record TableScans(
    * A server measures an answer by its MOB references, not by their values, so cells are counted.
    */
   private static final int MOB_CELLS_PER_CALL = 16;
+
+  /** A sweep's step is short. With small answers the server reads on while the task compares. */
+  private static final long SWEEP_CALL_BYTES = 512 << 10;
 
   /** The rows as they stand. */
   ResultStream rows(KeyRange range, Runnable whileWaiting) {
@@ -202,7 +207,12 @@ public record TableScans(
   }
 
   private ResultStream open(Scan scan, Runnable whileWaiting) {
-    return ResultStream.open(client, table, scan.setNeedCursorResult(pauses), whileWaiting);
+    if (pauses) {
+      long configured =
+          client.settings().number(HBASE_CLIENT_SCANNER_MAX_RESULT_SIZE_KEY, SWEEP_CALL_BYTES);
+      scan.setNeedCursorResult(true).setMaxResultSize(Math.min(configured, SWEEP_CALL_BYTES));
+    }
+    return ResultStream.open(client, table, scan, whileWaiting);
   }
 
   private Scan live(KeyRange range, long from, long end) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class SentState {
   private static final int PACK_ENTRIES = 512;
   private static final int PACK_KEY_BYTES = 1 << 16;
-  private static final int PACKS_PER_SLICE = 20;
+
+  private static final int PACKS_PER_SLICE = 40;
   private static final int SINGLES_PER_SLICE = 2000;
 
   /** So many packs that begin before a slice are searched for entries within it. */

@@ -26,6 +26,9 @@ public final class StateKey implements Comparable<StateKey> {
   }
 
   public static StateKey of(byte[] row, @Nullable Column column) {
+    if (column == null && !Bytes.contains(row, (byte) 0)) {
+      return new StateKey(row);
+    }
     ByteArrayDataOutput key = ByteStreams.newDataOutput(row.length);
     int from = 0;
     for (int at = 0; at < row.length; at++) {

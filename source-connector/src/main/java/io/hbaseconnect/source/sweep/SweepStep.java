@@ -22,7 +22,7 @@ final class SweepStep implements SweptTable.Visitor {
   /** A step runs between two poll cycles, so it ends at any of these. */
   private static final Duration LONGEST = Duration.ofMillis(250);
 
-  private static final int MAX_KEYS = 20_000;
+  private static final int MAX_KEYS = 25_000;
   private static final int MAX_DIFFERENCES = 2000;
 
   private final SweptTable table;
