@@ -12,6 +12,9 @@ import io.hbaseconnect.e2e.fixture.Peers;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
+import io.hbaseconnect.sandbox.server.ScanGate;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +24,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.replication.ReplicationPeerConfig;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
@@ -91,6 +95,35 @@ class LogCaptureIT {
         .map(LogCaptureIT::origin)
         .filteredOn("snapshot"::equals)
         .hasSize(2);
+  }
+
+  @Test
+  void changeDoesNotWaitForASlowScanWhoseRowsStillArrive() throws IOException {
+    table.administer(
+        (admin, name) ->
+            admin.modifyTable(
+                TableDescriptorBuilder.newBuilder(admin.getDescriptor(name))
+                    .setCoprocessor(ScanGate.CLASS)
+                    .setValue(ScanGate.FOLDER, folder.toString())
+                    .build()));
+    Source source = deployed(config.with("tasks.max", 1), 2);
+    Path closed = Files.createFile(folder.resolve(ScanGate.CLOSED));
+    source.await().until(() -> folder.toFile().list().length == 2);
+
+    table.put("{b: {'d:v': 'logged'}}");
+
+    assertThat(origin(source.awaitMessages(3).get(2))).isEqualTo("log");
+    assertThat(folder.toFile().list()).as("the first scan is still held").hasSize(2);
+
+    Put unlogged = new Put(Bytes.toBytes("c")).addColumn(FAMILY, VALUE, Bytes.toBytes("polled"));
+    table.write(List.of(unlogged.setDurability(Durability.SKIP_WAL)));
+    Files.delete(closed);
+
+    assertThat(origin(source.awaitMessages(4).get(3))).isEqualTo("poll");
+    awaitCycles(source);
+    assertThat(scenario.output().messages().stream().skip(2))
+        .map(Message::key)
+        .containsExactly("b", "c");
   }
 
   @Test

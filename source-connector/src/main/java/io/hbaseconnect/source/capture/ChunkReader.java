@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns keys into records, for a table that is read by rows or as a sub-table. */
 interface ChunkReader {
-  /** Sends the records of some keys of a chunk, in key order. */
-  void read(ScanChunk chunk, KeyRange range, TimeWindow window);
+  /**
+   * Sends the records of some keys of a chunk, in key order. A reader that holds nothing but keys
+   * while it waits for a window's scan gives the interlude its turn.
+   */
+  void read(ScanChunk chunk, KeyRange range, TimeWindow window, Interlude interlude);
 
   /** As {@link SweptTable#scan}. */
   @Nullable StateKey scan(StateRange range, SweptTable.Visitor visitor);

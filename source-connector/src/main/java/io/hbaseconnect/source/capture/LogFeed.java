@@ -8,7 +8,6 @@ import io.hbaseconnect.source.log.LogEdit;
 import io.hbaseconnect.source.log.LoggedChanges;
 import io.hbaseconnect.source.log.LoggedChanges.Named;
 import io.hbaseconnect.source.offset.KeyRange;
-import io.hbaseconnect.source.offset.RangeWatermarks;
 import io.hbaseconnect.source.offset.RowKey;
 import io.hbaseconnect.source.offset.ScanChunk;
 import io.hbaseconnect.source.offset.SplitProgress;
@@ -16,7 +15,10 @@ import io.hbaseconnect.source.read.TableScans;
 import io.hbaseconnect.source.read.TimeWindow;
 import io.hbaseconnect.source.state.SentLookup;
 import io.hbaseconnect.source.validation.LogChecks;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -116,41 +118,41 @@ final class LogFeed {
         : Optional.empty();
   }
 
-  /** Sends the named rows that lie within the bounds. */
-  void send(List<Named> named, List<KeyRange> bounds, ChunkReader reader) {
+  /**
+   * Sends the named rows that lie within the bounds, which are in key order. Returns the keys that
+   * only a cycle can send, by reading their window.
+   */
+  List<KeyRange> send(List<Named> named, List<KeyRange> bounds, ChunkReader reader) {
     List<Named> chosen =
         named.stream()
             .filter(row -> bounds.stream().anyMatch(bound -> bound.contains(row.edits().row())))
             .toList();
-    if (!(reader instanceof RowReader rows)) {
-      chosen.stream()
-          .filter(Named::escapesWindows)
-          .forEach(row -> state.sweepSoon(row.edits().row()));
-      return;
+    if (reader instanceof RowReader rows) {
+      fetch(chosen, rows);
+      return List.of();
     }
-    for (RangeWatermarks.Piece piece : progress.known().pieces(KeyRange.ALL)) {
-      List<ChangeFeed.Change> own =
-          chosen.stream()
-              .map(Named::edits)
-              .filter(edit -> piece.range().contains(edit.row()))
-              .map(LogFeed::change)
-              .toList();
-      if (!own.isEmpty()) {
-        emitter.begin(Origin.LOG, piece.watermark().state());
-        rows.fetch(own, true);
-      }
-    }
+    chosen.stream()
+        .filter(Named::escapesWindows)
+        .forEach(row -> state.sweepSoon(row.edits().row()));
+    List<KeyRange> keys = chosen.stream().map(row -> KeyRange.of(row.edits().row())).toList();
+    return keys.size() <= MOST_SINGLE_ROWS
+        ? keys
+        : List.of(new KeyRange(keys.get(0).start(), keys.get(keys.size() - 1).stop()));
   }
 
-  /** The keys of a chunk that the log has answered, whose window must still be read. */
-  static List<KeyRange> toRead(List<Named> due, ChunkReader reader) {
-    List<KeyRange> rows =
-        reader instanceof RowReader
-            ? List.of()
-            : due.stream().map(row -> KeyRange.of(row.edits().row())).toList();
-    return rows.size() <= MOST_SINGLE_ROWS
-        ? rows
-        : List.of(new KeyRange(rows.get(0).start(), rows.get(rows.size() - 1).stop()));
+  /** Rows are fetched together as far as they have one id in the state. */
+  private void fetch(List<Named> named, RowReader rows) {
+
+    Map<Long, List<ChangeFeed.Change>> byId = new LinkedHashMap<>();
+    for (Named row : named) {
+      long id = progress.known().at(row.edits().row()).state();
+      byId.computeIfAbsent(id, unused -> new ArrayList<>()).add(change(row.edits()));
+    }
+    byId.forEach(
+        (id, own) -> {
+          emitter.begin(Origin.LOG, id);
+          rows.fetch(own, true);
+        });
   }
 
   /** A row that lacks a put is not visible yet, or the put was to a column that is not read. */

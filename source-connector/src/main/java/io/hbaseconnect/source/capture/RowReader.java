@@ -32,10 +32,18 @@ record RowReader(TableScans scans, RowValidator validator, RecordEmitter emitter
   private static final int BATCH_KEY_BYTES = 1 << 20;
 
   @Override
-  public void read(ScanChunk chunk, KeyRange range, TimeWindow window) {
+  public void read(ScanChunk chunk, KeyRange range, TimeWindow window, Interlude interlude) {
     Batch batch = new Batch(chunk::through, !window.isSnapshot());
     if (!window.isSnapshot()) {
-      batch.sendAll(new ChangedRows(scans.changes(range, window, batch::flush), scans.decoder()));
+      Runnable whileWaiting =
+          () -> {
+            batch.flush();
+            interlude.work().run();
+          };
+      batch.sendAll(
+          new ChangedRows(
+              scans.changes(range, window, whileWaiting).hurriedBy(interlude.isDue()),
+              scans.decoder()));
     } else if (scans.filtersOnServer()) {
       batch.sendAll(new MatchingRows(scans.matchingKeys(range, batch::flush)));
     } else {

@@ -34,9 +34,9 @@ import io.hbaseconnect.source.validation.RowBounds;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -62,8 +62,8 @@ public final class SplitReader {
   private final @Nullable SplitState state;
   private final @Nullable LogFeed log;
   private final long startedAt = System.currentTimeMillis();
-  private final Supplier<NavigableSet<RowKey>> regionStarts;
-  private @Nullable TableScans lastScans;
+  private final Supplier<NavigableMap<RowKey, String>> regionServers;
+
   private long heartbeatAt;
 
   /**
@@ -80,9 +80,9 @@ public final class SplitReader {
     progress = new SplitProgress(context.task(), stored, settings, context.delivery().get());
     scheduler = new ScanScheduler(settings, split.range(), progress, context.ticker());
     watcher = new MappingWatcher(context, config, progress);
-    regionStarts =
+    regionServers =
         Suppliers.memoizeWithExpiration(
-            () -> new TreeSet<>(TableDiscovery.regionStarts(context.client(), split.table())),
+            () -> TableDiscovery.regionServers(context.client(), split.table()),
             Duration.ofMillis(context.config().discoveryIntervalMillis()));
     snapshot = new SnapshotProgress(split, context.snapshotLimiter());
     markers = new DeleteMarkerCheck(settings);
@@ -107,9 +107,7 @@ public final class SplitReader {
               emitter,
               state,
               settings,
-              Suppliers.memoizeWithExpiration(
-                  () -> TableDiscovery.regionServers(context.client(), split.table()),
-                  Duration.ofMillis(context.config().discoveryIntervalMillis())));
+              regionServers);
     } else {
       log = null;
     }
@@ -143,7 +141,7 @@ public final class SplitReader {
         if (!log.prepare(split.range(), context.clock().millis())) {
           return config.reading().pollIntervalMillis();
         }
-        followLog(log);
+        followLog(log, watcher::recent);
       }
       if (scheduler.dueIn() == 0) {
         cycle();
@@ -213,11 +211,10 @@ public final class SplitReader {
         metrics::repairs);
   }
 
-  private void followLog(LogFeed feed) {
+  private void followLog(LogFeed feed, Supplier<TableScans> mapping) {
     List<LoggedChanges.Named> fresh = feed.fresh(context.clock().millis());
     if (!fresh.isEmpty()) {
-      // What these scans lack of a newer mapping, the second fetch brings.
-      TableScans scans = lastScans == null ? watcher.refresh() : lastScans;
+      TableScans scans = mapping.get();
       feed.send(fresh, bounds(scans.decoder()), reader(scans));
       feed.changes().fetched();
       emitter.finish();
@@ -246,7 +243,7 @@ public final class SplitReader {
    */
   private void read(long end) {
     TableScans scans = watcher.refresh();
-    lastScans = scans;
+
     markers.check(
         DeleteMarkerRetention.of(split.table(), scans.descriptor(), scans.decoder().families()),
         progress.oldestSent(split.range()),
@@ -254,49 +251,47 @@ public final class SplitReader {
     if (log != null) {
       log.check(scans);
     }
-    NavigableSet<RowKey> cuts = regionStarts.get();
+    NavigableSet<RowKey> cuts = regionServers.get().navigableKeySet();
     if (progress.known().least(split.range()).needsSnapshot()) {
       snapshot.begin(cuts);
     }
-    List<KeyRange> bounds = bounds(scans.decoder());
-    ChunkReader reader = reader(scans);
     long sentBefore = metrics.records();
     do {
-      read(scheduler.next(cuts).orElseThrow(), bounds, reader);
+      read(scheduler.next(cuts).orElseThrow(), scans);
     } while (scheduler.hasWork() && !scheduler.turnIsOver(metrics.records() - sentBefore));
   }
 
-  private void read(ScanChunk next, List<KeyRange> bounds, ChunkReader reader) {
+  private void read(ScanChunk next, TableScans scans) {
     if (log == null) {
-      scan(next, List.of(next.range()), Origin.POLL, bounds, reader);
+      scan(next, List.of(next.range()), Origin.POLL, scans);
       return;
     }
     Optional<ScanChunk> answered = log.answered(next, scheduler.window(next));
     ScanChunk chunk = answered.orElse(next);
-    List<LoggedChanges.Named> due = log.changes().due(chunk);
-    log.send(due, bounds, reader);
+    List<KeyRange> unread =
+        log.send(log.changes().due(chunk), bounds(scans.decoder()), reader(scans));
     if (answered.isPresent()) {
-      scan(chunk, LogFeed.toRead(due, reader), Origin.LOG, bounds, reader);
+      scan(chunk, unread, Origin.LOG, scans);
     } else {
-      scan(chunk, List.of(chunk.range()), Origin.POLL, bounds, reader);
+      scan(chunk, List.of(chunk.range()), Origin.POLL, scans);
     }
     log.changes().settle(chunk);
   }
 
   /** Reads a chunk, of which only these keys can have changed. */
-  private void scan(
-      ScanChunk chunk,
-      List<KeyRange> keys,
-      Origin origin,
-      List<KeyRange> bounds,
-      ChunkReader reader) {
+  private void scan(ScanChunk chunk, List<KeyRange> keys, Origin origin, TableScans scans) {
     TimeWindow window = scheduler.window(chunk);
-    emitter.begin(window.isSnapshot() ? Origin.SNAPSHOT : origin, chunk.from().state());
+    Runnable begin =
+        () -> emitter.begin(window.isSnapshot() ? Origin.SNAPSHOT : origin, chunk.from().state());
+    Interlude interlude = logInterlude(scans, begin);
+    List<KeyRange> bounds = bounds(scans.decoder());
+    ChunkReader reader = reader(scans);
+    begin.run();
     for (KeyRange some : keys) {
       for (KeyRange bound : bounds) {
         KeyRange range = bound.intersect(some);
         if (!range.isEmpty() && (window.isSnapshot() || !window.isEmpty())) {
-          reader.read(chunk, range, window);
+          reader.read(chunk, range, window, interlude);
         }
       }
     }
@@ -304,8 +299,22 @@ public final class SplitReader {
     progress.advance(chunk.whole());
   }
 
+  /** One new cell makes a window's scan walk a whole memstore, which can take seconds. */
+  private Interlude logInterlude(TableScans scans, Runnable resume) {
+    LogFeed feed = log;
+    return feed == null
+        ? Interlude.NONE
+        : new Interlude(
+            feed.changes()::hasInbox,
+            () -> {
+              emitter.finish();
+              followLog(feed, () -> scans);
+              resume.run();
+            });
+  }
+
   private SweptTable sweptTable(Origin origin) {
-    TableScans scans = watcher.refresh();
+    TableScans scans = watcher.recent();
     return new TableSweep(
         scans,
         bounds(scans.decoder()),

@@ -51,7 +51,7 @@ record SubTableReader(TableScans scans, RowValidator validator, RecordEmitter em
   private static final int CELLS_PER_CALL = 32;
 
   @Override
-  public void read(ScanChunk chunk, KeyRange range, TimeWindow window) {
+  public void read(ScanChunk chunk, KeyRange range, TimeWindow window, Interlude interlude) {
     try (ResultStream markers = scans.markers(range, window, emitter::flush);
         ResultStream cells = scans.cells(range, window, emitter::flush)) {
       for (RowKey next = cells.leastRow(markers.nextRow());

@@ -111,6 +111,11 @@ public final class LoggedChanges {
     interrupted = true;
   }
 
+  /** Whether edits wait to be {@linkplain #accept accepted}. */
+  public synchronized boolean hasInbox() {
+    return !inbox.isEmpty();
+  }
+
   /** How many edits of the split have come. */
   public long offered() {
     return offered.get();
@@ -152,7 +157,7 @@ public final class LoggedChanges {
       long written = Math.min(edit.written(), now + CLOCK_LAG_MILLIS);
       accept(
           new LogEdit(edit.row(), written, edit.oldest(), edit.newest(), edit.deletes()),
-          sent.least(KeyRange.of(edit.row())).done());
+          sent.at(edit.row()).done());
       Optional.ofNullable(servers.floorEntry(edit.row()))
           .ifPresent(region -> reached.merge(region.getValue(), written, Math::max));
     }
@@ -232,10 +237,6 @@ public final class LoggedChanges {
     int known = unsettled.size();
     unsettled.merge(named.edits.row(), named, Named::and);
     unsettledBytes += unsettled.size() > known ? named.edits.weight() : 0;
-  }
-
-  private synchronized boolean hasInbox() {
-    return !inbox.isEmpty();
   }
 
   private static <T> NavigableMap<RowKey, T> within(NavigableMap<RowKey, T> all, KeyRange range) {

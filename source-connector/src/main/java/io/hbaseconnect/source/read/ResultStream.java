@@ -2,7 +2,6 @@ package io.hbaseconnect.source.read;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.hbaseconnect.common.connection.ConnectionSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
@@ -13,6 +12,7 @@ import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.TableName;
@@ -33,9 +33,13 @@ public final class ResultStream implements AutoCloseable {
   /** A server that finds nothing answers after half of a call's time. */
   private static final Duration PAUSING_CALL = Duration.ofSeconds(10);
 
+  private static final long LOOK_MILLIS = 50;
+  private static final long LOOKS_PER_SECOND = 1000 / LOOK_MILLIS;
+
   private final String action;
   private final Runnable whileWaiting;
   private final BlockingQueue<Batch> batches = new LinkedBlockingQueue<>();
+  private BooleanSupplier hurries = () -> false;
   private Batch batch = new Batch(NONE, null, null, false);
   private int index;
   private boolean closed;
@@ -109,6 +113,12 @@ public final class ResultStream implements AutoCloseable {
     return stream;
   }
 
+  /** Has {@code whileWaiting} run before its second is over, whenever this is true. */
+  public ResultStream hurriedBy(BooleanSupplier condition) {
+    hurries = condition;
+    return this;
+  }
+
   static ResultStream empty() {
     ResultStream stream = new ResultStream("", () -> {});
     stream.batch = new Batch(NONE, null, null, true);
@@ -120,14 +130,14 @@ public final class ResultStream implements AutoCloseable {
    * ScanContinuity.Broken}.
    */
   public @Nullable Result peek() {
-    while (index == batch.results.length && !batch.last) {
-      Batch next = Interruption.await(() -> batches.poll(1, SECONDS));
-      if (next == null) {
-        whileWaiting.run();
-      } else {
+    for (int look = 1; index == batch.results.length && !batch.last; look++) {
+      Batch next = Interruption.await(() -> batches.poll(LOOK_MILLIS, MILLISECONDS));
+      if (next != null) {
         batch = next;
         index = 0;
         next.resume();
+      } else if (look % LOOKS_PER_SECOND == 0 || hurries.getAsBoolean()) {
+        whileWaiting.run();
       }
     }
     if (batch.failure instanceof ScanContinuity.Broken broken) {
