@@ -13,6 +13,7 @@ import io.hbaseconnect.sandbox.client.TopicReader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -202,5 +203,21 @@ final class SourceRaces {
     bench.dropTopic(topic);
     Collections.sort(times);
     return 0.75 * rows * 1000 / (times.get(rows - 1) - times.get(rows / 4));
+  }
+
+  /** Deploys a source with the name of its topic, or changes its settings. */
+  static void follow(Bench bench, String table, String topic, Map<String, String> settings) {
+    Map<String, String> all = new HashMap<>(settings);
+    all.putAll(
+        Map.of(
+            "name",
+            topic,
+            "tables",
+            table,
+            "topic.name.format",
+            topic,
+            "mapping.columns",
+            MAPPING));
+    bench.deploy(Scenario.SOURCE, all);
   }
 }

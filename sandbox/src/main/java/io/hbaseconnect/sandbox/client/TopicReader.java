@@ -51,6 +51,11 @@ public final class TopicReader implements AutoCloseable {
     return records;
   }
 
+  /** Passes over the records that are there now. */
+  public void skipToEnd() {
+    consumer.endOffsets(consumer.assignment()).forEach(consumer::seek);
+  }
+
   @Override
   public void close() {
     consumer.close();
