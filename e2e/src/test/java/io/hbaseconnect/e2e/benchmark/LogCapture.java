@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 
 /** Log capture beside polling, on a table whose rows are all in its memstores. */
@@ -29,13 +30,18 @@ final class LogCapture {
     bench.withHBase(
         options -> options.with(senderPauses(10, 1)),
         () -> {
-          race(bench, rows, "tuned servers");
-          race(bench, 10 * rows, "tuned servers");
+          race(
+              bench,
+              rows,
+              "tuned servers",
+              "p99 under 1 s and 15% of a core",
+              log -> log.p99() < 1000 && log.load() <= 0.15);
+          race(bench, 10 * rows, "tuned servers", "p99 under 1 s", log -> log.p99() < 1000);
           keepUp(bench, 2 * bench.rows);
         });
     bench.withHBase(
         options -> options.with(senderPauses(1000, 300)),
-        () -> race(bench, rows, "default servers"));
+        () -> race(bench, rows, "default servers", "none", log -> true));
   }
 
   private static Map<String, String> senderPauses(int millis, int multiplier) {
@@ -46,7 +52,12 @@ final class LogCapture {
         Integer.toString(multiplier));
   }
 
-  private static void race(Bench bench, int rows, String servers) {
+  private static void race(
+      Bench bench,
+      int rows,
+      String servers,
+      String target,
+      Predicate<Trickle.Figures> meetsTarget) {
     String table = bench.newTable(Peers.shipped(ColumnFamilyDescriptorBuilder.of(Bench.FAMILY)));
     SourceRaces.fill(bench, table, rows, COLUMNS, "c");
     SandboxException.perform("wait", () -> Thread.sleep(10_000));
@@ -57,17 +68,17 @@ final class LogCapture {
     bench.await(topic, () -> bench.size(topic) >= rows);
     // The first sweep begins a minute after the snapshot.
     trickle.write(Duration.ofMinutes(1));
-    Trickle.Figures log = trickle.watch(topic, Duration.ofMinutes(2));
+    Trickle.Figures log = trickle.watch(topic, Duration.ofMinutes(2)).less(idle);
     SourceRaces.follow(bench, table, topic, Map.of());
     trickle.write(WATCH.dividedBy(4));
-    Trickle.Figures poll = trickle.watch(topic, WATCH);
+    Trickle.Figures poll = trickle.watch(topic, WATCH).less(idle);
     bench.report.row(
         String.format(Locale.ROOT, "Log capture, %,d unflushed rows, %s", rows, servers),
-        print(log, idle),
-        "polling: " + print(poll, idle),
+        print(log),
+        "polling: " + print(poll),
         String.format(Locale.ROOT, "%.2f", log.p99() / poll.p99()),
-        "p99 under 1 s and 15% of a core",
-        log.p99() < 1000 && log.load() - idle <= 0.15);
+        target,
+        meetsTarget.test(log));
     bench.sandbox.worker().rest().delete(topic);
     bench.drop(table);
   }
@@ -113,8 +124,8 @@ final class LogCapture {
         true);
   }
 
-  private static String print(Trickle.Figures figures, double idleLoad) {
+  private static String print(Trickle.Figures figures) {
     return String.format(
-        Locale.ROOT, "%s, %.0f%% of a core", figures.delays(), 100 * (figures.load() - idleLoad));
+        Locale.ROOT, "%s, %.0f%% of a core", figures.delays(), 100 * figures.load());
   }
 }

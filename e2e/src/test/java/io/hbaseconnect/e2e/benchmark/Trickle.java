@@ -20,6 +20,10 @@ record Trickle(Bench bench, String table) {
 
   /** The delays from put to record are in milliseconds, and the load is HBase's, in cores. */
   record Figures(double median, double p99, double load) {
+    Figures less(double idleLoad) {
+      return new Figures(median, p99, load - idleLoad);
+    }
+
     String delays() {
       return String.format(Locale.ROOT, "median %,.0f ms, p99 %,.0f ms", median, p99);
     }
