@@ -7,14 +7,13 @@ import com.google.common.collect.Iterables;
 import io.hbaseconnect.e2e.fixture.CommandLine;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
+import io.hbaseconnect.e2e.fixture.HeldScans;
 import io.hbaseconnect.e2e.fixture.Message;
 import io.hbaseconnect.e2e.fixture.Peers;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
-import io.hbaseconnect.sandbox.server.ScanGate;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Put;
-import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.replication.ReplicationPeerConfig;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
@@ -99,25 +97,18 @@ class LogCaptureIT {
 
   @Test
   void changeDoesNotWaitForASlowScanWhoseRowsStillArrive() throws IOException {
-    table.administer(
-        (admin, name) ->
-            admin.modifyTable(
-                TableDescriptorBuilder.newBuilder(admin.getDescriptor(name))
-                    .setCoprocessor(ScanGate.CLASS)
-                    .setValue(ScanGate.FOLDER, folder.toString())
-                    .build()));
+    HeldScans scans = HeldScans.of(table, folder);
     Source source = deployed(config.with("tasks.max", 1), 2);
-    Path closed = Files.createFile(folder.resolve(ScanGate.CLOSED));
-    source.await().until(() -> folder.toFile().list().length == 2);
+    scans.hold(source);
 
     table.put("{b: {'d:v': 'logged'}}");
 
     assertThat(origin(source.awaitMessages(3).get(2))).isEqualTo("log");
-    assertThat(folder.toFile().list()).as("the first scan is still held").hasSize(2);
+    assertThat(scans.count()).as("the first scan is still held").isOne();
 
     Put unlogged = new Put(Bytes.toBytes("c")).addColumn(FAMILY, VALUE, Bytes.toBytes("polled"));
     table.write(List.of(unlogged.setDurability(Durability.SKIP_WAL)));
-    Files.delete(closed);
+    scans.release();
 
     assertThat(origin(source.awaitMessages(4).get(3))).isEqualTo("poll");
     awaitCycles(source);

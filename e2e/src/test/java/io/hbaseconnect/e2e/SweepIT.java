@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
+import io.hbaseconnect.e2e.fixture.HeldScans;
 import io.hbaseconnect.e2e.fixture.Message;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.sandbox.server.BulkLoad;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Admin;
@@ -17,6 +20,7 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Each kind of change that no time window shows reaches the topic, and nothing else does. */
 @EndToEnd
@@ -195,6 +199,25 @@ class SweepIT {
                     + " "
                     + message.key().replaceAll(".*:", ""))
         .containsExactlyInAnyOrder("none \"q12345\"}", "dated back \"q25000\"}", "none \"v\"}");
+  }
+
+  @Test
+  void familyThatIsDroppedUnderAScanLeavesItsRowsWithoutFailingTheTask(@TempDir Path folder)
+      throws IOException {
+    table
+        .administer((admin, name) -> admin.addColumnFamily(name, Table.family("e", 1)))
+        .put("{b: {'e:w@1': 'dropped'}}");
+    HeldScans scans = HeldScans.of(table, folder);
+    Source source = config.with("mapping.columns", MAPPING + ", w e:w string").deploy();
+    source.awaitMessages(3);
+    scans.hold(source);
+
+    table.administer((admin, name) -> admin.deleteColumnFamily(name, Bytes.toBytes("e")));
+    scans.release();
+
+    Message last = source.awaitMessages(4).get(3);
+    assertThat(last.key()).isEqualTo("b");
+    assertThat(last.value()).isNull();
   }
 
   @Test

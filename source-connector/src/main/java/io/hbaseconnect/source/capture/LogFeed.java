@@ -119,8 +119,8 @@ final class LogFeed {
   }
 
   /**
-   * Sends the named rows that lie within the bounds, which are in key order. Returns the keys that
-   * only a cycle can send, by reading their window.
+   * Sends those of the named rows, given in key order, that lie within the bounds. Returns the keys
+   * that only a cycle can send, by reading their window.
    */
   List<KeyRange> send(List<Named> named, List<KeyRange> bounds, ChunkReader reader) {
     List<Named> chosen =
@@ -142,7 +142,6 @@ final class LogFeed {
 
   /** Rows are fetched together as far as they have one id in the state. */
   private void fetch(List<Named> named, RowReader rows) {
-
     Map<Long, List<ChangeFeed.Change>> byId = new LinkedHashMap<>();
     for (Named row : named) {
       long id = progress.known().at(row.edits().row()).state();

@@ -125,6 +125,16 @@ final class MappingWatcher {
     }
   }
 
+  /**
+   * Scans name only families that the table had at the last look. So a region that lacks one is
+   * before or after an {@code alter}, and the next look or the next try mends it.
+   */
+  HBaseFailure sort(HBaseFailure failure) {
+    return descriptor.isPresent() && failure.is(NoSuchColumnFamilyException.class)
+        ? failure.asPassing("read table " + config.table())
+        : failure;
+  }
+
   private void refuseColumnGrants() {
     master.ask(
         asked -> {

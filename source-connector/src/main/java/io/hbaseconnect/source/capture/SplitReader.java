@@ -34,9 +34,9 @@ import io.hbaseconnect.source.validation.RowBounds;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,6 @@ import org.jspecify.annotations.Nullable;
  * steps of its sweep.
  */
 public final class SplitReader {
-
   private final ReaderContext context;
   private final TableConfig config;
   private final TableSplit split;
@@ -62,8 +61,7 @@ public final class SplitReader {
   private final @Nullable SplitState state;
   private final @Nullable LogFeed log;
   private final long startedAt = System.currentTimeMillis();
-  private final Supplier<NavigableMap<RowKey, String>> regionServers;
-
+  private final Supplier<NavigableSet<RowKey>> regionStarts;
   private long heartbeatAt;
 
   /**
@@ -80,10 +78,9 @@ public final class SplitReader {
     progress = new SplitProgress(context.task(), stored, settings, context.delivery().get());
     scheduler = new ScanScheduler(settings, split.range(), progress, context.ticker());
     watcher = new MappingWatcher(context, config, progress);
-    regionServers =
-        Suppliers.memoizeWithExpiration(
-            () -> TableDiscovery.regionServers(context.client(), split.table()),
-            Duration.ofMillis(context.config().discoveryIntervalMillis()));
+    regionStarts =
+        discovered(
+            () -> new TreeSet<>(TableDiscovery.regionStarts(context.client(), split.table())));
     snapshot = new SnapshotProgress(split, context.snapshotLimiter());
     markers = new DeleteMarkerCheck(settings);
     digests = new RecordDigests(config);
@@ -107,7 +104,7 @@ public final class SplitReader {
               emitter,
               state,
               settings,
-              regionServers);
+              discovered(() -> TableDiscovery.regionServers(context.client(), split.table())));
     } else {
       log = null;
     }
@@ -152,7 +149,7 @@ public final class SplitReader {
       }
     } catch (HBaseFailure e) {
       emitter.advance();
-      throw e;
+      throw watcher.sort(e);
     } catch (RuntimeException e) {
       emitter.finish();
       throw e;
@@ -211,9 +208,16 @@ public final class SplitReader {
         metrics::repairs);
   }
 
+  private <T> Supplier<T> discovered(Supplier<T> look) {
+    return Suppliers.memoizeWithExpiration(
+        look::get, Duration.ofMillis(context.config().discoveryIntervalMillis()));
+  }
+
   private void followLog(LogFeed feed, Supplier<TableScans> mapping) {
     List<LoggedChanges.Named> fresh = feed.fresh(context.clock().millis());
     if (!fresh.isEmpty()) {
+      // Else the log's records would take back the progress of a cycle that is under way.
+      emitter.finish();
       TableScans scans = mapping.get();
       feed.send(fresh, bounds(scans.decoder()), reader(scans));
       feed.changes().fetched();
@@ -251,7 +255,7 @@ public final class SplitReader {
     if (log != null) {
       log.check(scans);
     }
-    NavigableSet<RowKey> cuts = regionServers.get().navigableKeySet();
+    NavigableSet<RowKey> cuts = regionStarts.get();
     if (progress.known().least(split.range()).needsSnapshot()) {
       snapshot.begin(cuts);
     }
@@ -266,6 +270,7 @@ public final class SplitReader {
       scan(next, List.of(next.range()), Origin.POLL, scans);
       return;
     }
+    followLog(log, () -> scans);
     Optional<ScanChunk> answered = log.answered(next, scheduler.window(next));
     ScanChunk chunk = answered.orElse(next);
     List<KeyRange> unread =
@@ -300,16 +305,15 @@ public final class SplitReader {
   }
 
   /** One new cell makes a window's scan walk a whole memstore, which can take seconds. */
-  private Interlude logInterlude(TableScans scans, Runnable resume) {
+  private Interlude logInterlude(TableScans scans, Runnable beginAgain) {
     LogFeed feed = log;
     return feed == null
         ? Interlude.NONE
         : new Interlude(
             feed.changes()::hasInbox,
             () -> {
-              emitter.finish();
               followLog(feed, () -> scans);
-              resume.run();
+              beginAgain.run();
             });
   }
 

@@ -6,16 +6,15 @@ import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.offset.RowKey;
 import io.hbaseconnect.source.state.SentLookup;
 import io.hbaseconnect.source.state.StateKey;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that a task has just sent. Under log capture a change is fetched twice, and can be found
+ * The rows that a task has sent last. Under log capture a change is fetched twice, and can be found
  * by a scan as well. This keeps it to one record. A row that is forgotten too soon is only sent
  * again.
  */
 public final class RecentRows {
-  private static final Duration MEMORY = Duration.ofMinutes(1);
+
   private static final int ENTRY_BYTES = 130;
 
   private final Cache<RowKey, Long> sent;
@@ -26,7 +25,6 @@ public final class RecentRows {
     sent =
         CacheBuilder.newBuilder()
             .concurrencyLevel(1)
-            .expireAfterWrite(MEMORY)
             .maximumWeight(budgetBytes)
             .<RowKey, Long>weigher((row, version) -> ENTRY_BYTES + row.bytes().length)
             .build();

@@ -27,8 +27,9 @@ import java.util.function.Supplier;
  * What the log has said of one split, and which time windows that answers.
  *
  * <p>A row that the log names is fetched at once. It is fetched again with the poll cycle whose
- * window holds the write, because an edit can arrive before it is visible. So offsets move with
- * cycles, as under polling.
+ * window holds the write, because an edit can arrive before it is visible. One that comes after its
+ * window has closed is long visible, and is fetched once. So offsets move with cycles, as under
+ * polling.
  *
  * <p>Once a server's log has brought a write of some time, the earlier ones have come too, or will
  * still come after a move or a retry. So no scan need look for them. The regions of a server whose

@@ -92,7 +92,10 @@ public final class ResultStream implements AutoCloseable {
     this.whileWaiting = whileWaiting;
   }
 
-  /** Starts a scan. {@code whileWaiting} runs after each second in which nothing came. */
+  /**
+   * Starts a scan. {@code whileWaiting} runs after each second in which nothing came, unless it is
+   * {@linkplain #hurriedBy hurried}.
+   */
   public static ResultStream open(
       HBaseClient client, TableName table, Scan scan, Runnable whileWaiting) {
     ResultStream stream = new ResultStream("read table " + table, whileWaiting);

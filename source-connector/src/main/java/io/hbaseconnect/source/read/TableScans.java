@@ -128,7 +128,10 @@ public record TableScans(
     return new TableGets(client, table, settings, decoder);
   }
 
-  /** For a sweep: its scans pause when they have found nothing for some seconds. */
+  /**
+   * For a sweep: its scans take small answers, and pause when they have found nothing for some
+   * seconds.
+   */
   public TableScans pausing() {
     return new TableScans(client, table, descriptor, settings, decoder, true);
   }

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class SentState {
   private static final int PACK_ENTRIES = 512;
   private static final int PACK_KEY_BYTES = 1 << 16;
-
   private static final int PACKS_PER_SLICE = 40;
   private static final int SINGLES_PER_SLICE = 2000;
 
