@@ -156,6 +156,8 @@ public final class LogReceiver implements AutoCloseable {
     }
     listener.admit(new EditListener.Admission(kerberos(), peer.get()));
     hasPeer = true;
+    // The queue's end is known before any server can find this task.
+    readQueue();
     nodes = new PeerNodes(client.settings(), peer.get());
     return nodes;
   }
@@ -180,7 +182,7 @@ public final class LogReceiver implements AutoCloseable {
   }
 
   /** It begins at the queue's end: what came before the task is found by scans. */
-  private void readQueue() {
+  private synchronized void readQueue() {
     try {
       long last = hasPeer ? queue.last() : position;
       while (position != last) {
