@@ -91,12 +91,21 @@ class ClusterLogIT {
         .pollInterval(Duration.ofSeconds(1))
         .until(
             () -> {
-              keys.forEach(key -> scenario.table().put("{'" + key + "': {'d:a@1': 'old'}}"));
-              return scenario.output().messages().stream()
-                  .filter(message -> "log".equals(message.headers().get("hbase.origin")))
-                  .map(Message::key)
-                  .toList()
-                  .containsAll(keys);
+              // The same cell again is no change, so one that the snapshot has sent gets another
+              // value.
+              List<String> early = sentBy(scenario, "snapshot");
+              for (String key : keys) {
+                String value = early.contains(key) ? "again" : "old";
+                scenario.table().put("{'" + key + "': {'d:a@1': '" + value + "'}}");
+              }
+              return sentBy(scenario, "log").containsAll(keys);
             });
+  }
+
+  private static List<String> sentBy(Scenario scenario, String origin) {
+    return scenario.output().messages().stream()
+        .filter(message -> origin.equals(message.headers().get("hbase.origin")))
+        .map(Message::key)
+        .toList();
   }
 }
