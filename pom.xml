@@ -4,7 +4,7 @@
 
   <groupId>io.hbaseconnect</groupId>
   <artifactId>kafka-connect-hbase-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>kafka-connect-hbase</name>

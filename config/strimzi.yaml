@@ -26,7 +26,7 @@ spec:
       - name: kafka-connect-hbase
         artifacts:
           - type: zip
-            url: https://YOUR_SERVER/kafka-connect-hbase-0.1.0.zip
+            url: https://YOUR_SERVER/kafka-connect-hbase-0.3.0.zip
             sha512sum: THE_FIRST_WORD_OF_ITS_SHA512_FILE
 ---
 apiVersion: kafka.strimzi.io/v1

@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.hbaseconnect</groupId>
     <artifactId>kafka-connect-hbase-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>kafka-connect-hbase-distribution</artifactId>
