@@ -43,8 +43,7 @@ spec:
     hbase.zookeeper.quorum: zookeeper
     mapping.columns: "id :key, * d:*"
     key.converter: org.apache.kafka.connect.storage.StringConverter
-    value.converter: org.apache.kafka.connect.json.JsonConverter
-    value.converter.schemas.enable: false
+    value.converter: io.hbaseconnect.sink.ExactJsonConverter
 ---
 # The worker refuses this one until the sink has created its table. The operator keeps trying.
 apiVersion: kafka.strimzi.io/v1

@@ -21,6 +21,18 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-json</artifactId>
+      <version>${connect.api.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-transforms</artifactId>
+      <version>${connect.api.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Bulk loads. Each jar comes alone, as these trees hold whole servers. -->
     <dependency>
       <groupId>org.apache.hbase</groupId>

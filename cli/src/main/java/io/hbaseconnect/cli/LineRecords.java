@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.hbaseconnect.common.codec.BadValue;
 import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.record.ConnectValue;
+import io.hbaseconnect.sink.ExactJsonConverter;
 import io.hbaseconnect.sink.change.BadRecord;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,6 +17,7 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.storage.Converter;
 import org.jspecify.annotations.Nullable;
 
 /** Makes records of JSON lines, as the config's JSON converters would. */
@@ -24,8 +26,8 @@ final class LineRecords {
   private final boolean keyed;
   private final @Nullable String keyField;
   private final boolean asText;
-  private final JsonConverter values;
-  private final @Nullable JsonConverter keys;
+  private final Converter values;
+  private final @Nullable Converter keys;
   private long offset;
 
   /**
@@ -91,7 +93,7 @@ final class LineRecords {
         : new SchemaAndValue(Schema.OPTIONAL_STRING_SCHEMA, json);
   }
 
-  private SchemaAndValue parse(JsonConverter converter, String text) {
+  private SchemaAndValue parse(Converter converter, String text) {
     String json = JsonDocuments.only(text);
     try {
       ConnectValue given = ConnectValue.of(Json.parse(json));
@@ -124,7 +126,9 @@ final class LineRecords {
         throw new BadRecord(
             subject
                 + " holds a number too large for Connect's JSON converter, which would hand the"
-                + " sink another. Put it in quotes, or give it a wider type in a schema.");
+                + " sink another. Set value.converter="
+                + ExactJsonConverter.class.getName()
+                + ", or give the number a wider type in a schema.");
       }
     }
     read.forEachField(
@@ -146,8 +150,11 @@ final class LineRecords {
     return given instanceof BigInteger || given.longValue() != read.longValue();
   }
 
-  private static JsonConverter converter(Map<String, String> settings, String part) {
-    JsonConverter converter = new JsonConverter();
+  private static Converter converter(Map<String, String> settings, String part) {
+    Converter converter =
+        settings.getOrDefault(part + ".converter", "").contains("ExactJson")
+            ? new ExactJsonConverter()
+            : new JsonConverter();
     converter.configure(
         Map.of(
             "schemas.enable", settings.getOrDefault(part + ".converter.schemas.enable", "false")),

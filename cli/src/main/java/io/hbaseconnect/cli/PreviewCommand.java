@@ -181,6 +181,7 @@ final class PreviewCommand extends ConfigCommand {
   private static Optional<String> converterCaveat(Map<String, String> settings) {
     String converter = settings.getOrDefault("value.converter", "").strip();
     if (converter.contains("JsonConverter")
+        && !converter.contains("ExactJson")
         && !settings.containsKey("value.converter.schemas.enable")) {
       return Optional.of(
           "The lines are read without schemas, but a worker's JsonConverter expects them unless"
@@ -188,7 +189,7 @@ final class PreviewCommand extends ConfigCommand {
     } else if (passesValuesOn(settings)) {
       return Optional.of(
           "The lines are read as JSON, but the config's value.converter gives a value without"
-              + " fields, which goes to one cell. To see that, give JSON strings.");
+              + " fields. To see that, give JSON strings.");
     } else if (!converter.isEmpty() && !converter.contains("JsonConverter")) {
       return Optional.of(
           "The lines are read as JSON, and not by the config's value.converter. If that gives"

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import io.hbaseconnect.common.config.Settings;
+import io.hbaseconnect.sink.ExactJsonConverter;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.common.config.ConfigDef;
@@ -58,9 +59,9 @@ final class TopicView {
       return NODES.nullNode();
     }
     String text = new String(bytes, UTF_8);
-    return converter instanceof JsonConverter
-        ? NODES.rawValueNode(new RawValue(text))
-        : NODES.textNode(text);
+    return converter instanceof StringConverter
+        ? NODES.textNode(text)
+        : NODES.rawValueNode(new RawValue(text));
   }
 
   private static Converter converter(Settings settings, String part, Consumer<String> notes) {
@@ -72,8 +73,9 @@ final class TopicView {
       converter = new StringConverter();
       own = Map.of();
     } else {
-      converter = new JsonConverter();
-      if (!name.matches("(org\\.apache\\.kafka\\.connect\\.json\\.)?Json(Converter)?")) {
+      boolean exact = name.matches("(io\\.hbaseconnect\\.sink\\.)?ExactJson(Converter)?");
+      converter = exact ? new ExactJsonConverter() : new JsonConverter();
+      if (!exact && !name.matches("(org\\.apache\\.kafka\\.connect\\.json\\.)?Json(Converter)?")) {
         notes.accept(
             (name.isEmpty()
                     ? "The config leaves " + key + " to the worker"

@@ -142,6 +142,16 @@ class PreviewTest {
   }
 
   @Test
+  void exactConverterKeepsTheNumberThatConnectsWouldChange() throws IOException {
+    Run run =
+        preview(
+            SINK + MAPPING + "value.converter=io.hbaseconnect.sink.ExactJsonConverter\n",
+            "{\"id\": 1, \"n\": 18446744073709551617}");
+    assertThat(run.err).isEmpty();
+    assertThat(run.out).contains("decimal text", "18446744073709551617");
+  }
+
+  @Test
   void schemaDecidesWhichNumbersFit() throws IOException {
     String line =
         """
@@ -218,7 +228,7 @@ class PreviewTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "value.converter=org.apache.kafka.connect.storage.StringConverter | goes to one cell",
+        "value.converter=org.apache.kafka.connect.storage.StringConverter | a value without fields",
         "value.converter=com.example.AvroConverter | stored as bytes",
         "value.converter=org.apache.kafka.connect.json.JsonConverter | expects them",
         "column.family=größe | column.family: A worker reads a .properties file as ISO 8859-1"

@@ -37,10 +37,11 @@ class DemoIT {
     Files.writeString(
         folder.resolve("my places.jsonl"),
         """
-        \uFEFF{"post code": 8001, "name": "Zürich", "area": 88, "lakes": ["Zürichsee"]}\r
+        \uFEFF{"post code": 8001, "name": "Zürich", "area": 88, "lakes": ["Zürichsee"], "n": 1.5}\r
         \r
         {"post code": "0150", "name": "Oslo", "area": 454.1, "capital": true, "note": 1}\r
-        {"post code": "SW1", "name": "", "note": "none", "mayor": null}\r
+        {"post code": "SW1", "name": "", "note": "none", "mayor": null, "n": 9007199254740993}\r
+        {"post code": "long", "serial": 18446744073709551615, "rate": 1234567.123456789012345}\r
         {"post code": "only a key"}\r
         """);
 
@@ -49,7 +50,12 @@ class DemoIT {
 
     assertThat(demo.waitFor()).as(this::output).isZero();
     assertThat(output())
-        .contains("d:name=Zürich", "4 records came back", "Zürich (updated)", "as a tombstone")
+        .contains(
+            "d:name=Zürich",
+            "5 records came back",
+            "d:serial=18446744073709551615",
+            "Zürich (updated)",
+            "as a tombstone")
         .endsWith("The topic and the table agree.\n");
     assertThat(servers).noneMatch(ProcessHandle::isAlive);
   }

@@ -77,6 +77,26 @@ class ShippedConfigIT {
   }
 
   @Test
+  void shippedSinkKeepsEveryDigitBehindConnectsTransforms(Scenario scenario) {
+    scenario
+        .topic()
+        .send(
+            Message.text(
+                null,
+                "{\"id\": 18446744073709551615, \"fx\": {\"rate\": 1234567.123456789012345}}"));
+
+    sink(scenario, json("hbase-sink"))
+        .with("transforms", "flat")
+        .with("transforms.flat.type", "org.apache.kafka.connect.transforms.Flatten$Value")
+        .deploy()
+        .awaitCommitted();
+
+    scenario
+        .table()
+        .assertRows("{'18446744073709551615': {'d:fx.rate': '1234567.123456789012345'}}");
+  }
+
+  @Test
   void shippedSourceKeepsKeysDecimalsAndNulls(Scenario scenario) {
     scenario.table().create("d").put("{'\\xFF|1.50': {'d:total': '2898.88'}}");
     Topic output = scenario.topic("hbase." + scenario.name());

@@ -147,7 +147,7 @@ final class SinkTranslation {
     try {
       return converters.toSinkRecord(record);
     } catch (RuntimeException e) {
-      if (!converters.key().isKafkas() || !converters.value().isKafkas()) {
+      if (!converters.key().isBundled() || !converters.value().isBundled()) {
         unknown.merge(
             new TopicPartition(record.topic(), record.partition()), record.offset(), Math::max);
       }

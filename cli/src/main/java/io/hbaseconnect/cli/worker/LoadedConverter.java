@@ -1,6 +1,7 @@
 package io.hbaseconnect.cli.worker;
 
 import io.hbaseconnect.cli.command.Mistake;
+import io.hbaseconnect.sink.ExactJsonConverter;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** A connector's converter for keys, values or headers, loaded and configured as by its worker. */
 public final class LoadedConverter {
   private static final String KAFKAS = "org.apache.kafka.connect.";
+
+  /** It knows its long numbers again only within one class loader. */
+  private static final String EXACT_JSON = ExactJsonConverter.class.getName();
 
   private final Object converter;
   private final ClassLoader loader;
@@ -44,7 +48,7 @@ public final class LoadedConverter {
     }
     String className = name.contains(".") ? name : aliased(name);
     ClassLoader loader =
-        className.startsWith(KAFKAS)
+        className.startsWith(KAFKAS) || className.equals(EXACT_JSON)
             ? LoadedConverter.class.getClassLoader()
             : PluginLoader.find(worker.pluginPath(), className)
                 .orElse(LoadedConverter.class.getClassLoader());
@@ -82,7 +86,7 @@ public final class LoadedConverter {
    * them. Any other is taken to keep them: a write could register a schema.
    */
   public SchemaAndValue asReadBack(String topic, SchemaAndValue data) {
-    if (!isKafkas()) {
+    if (!isBundled()) {
       return data;
     }
     Converter own = (Converter) converter;
@@ -91,7 +95,7 @@ public final class LoadedConverter {
 
   /** The same for a header. */
   public SchemaAndValue headerAsReadBack(String topic, String name, SchemaAndValue data) {
-    return !isKafkas()
+    return !isBundled()
         ? data
         : readHeader(
             topic,
@@ -102,12 +106,12 @@ public final class LoadedConverter {
 
   /** Whether it reads JSON, which without schemas gives bytes as text and times as numbers. */
   public boolean isJson() {
-    return converter instanceof JsonConverter;
+    return converter instanceof JsonConverter || converter instanceof ExactJsonConverter;
   }
 
-  /** Whether it is one of Kafka's own, which need no registry. */
-  public boolean isKafkas() {
-    return converter.getClass().getName().startsWith(KAFKAS);
+  /** Whether it is one of Kafka's own or ours, which need no registry. */
+  public boolean isBundled() {
+    return isJson() || converter.getClass().getName().startsWith(KAFKAS);
   }
 
   private void configure(ConverterType part, Map<String, String> settings) {
@@ -137,12 +141,11 @@ public final class LoadedConverter {
   /** A worker knows each converter by its simple name too, with or without its ending. */
   private static String aliased(String alias) {
     String simple = alias.endsWith("Converter") ? alias : alias + "Converter";
-    return KAFKAS
-        + switch (simple) {
-          case "JsonConverter" -> "json.";
-          case "StringConverter", "SimpleHeaderConverter" -> "storage.";
-          default -> "converters.";
-        }
-        + simple;
+    return switch (simple) {
+      case "ExactJsonConverter" -> EXACT_JSON;
+      case "JsonConverter" -> KAFKAS + "json." + simple;
+      case "StringConverter", "SimpleHeaderConverter" -> KAFKAS + "storage." + simple;
+      default -> KAFKAS + "converters." + simple;
+    };
   }
 }

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *     values went to, so that a tombstone cannot find its row
  * @param sourceTables for each topic that can carry several tables of a database, the one whose
  *     rows went here
+ * @param longIntegers the places of text that have had an integer which a double would round
  */
 public record CatalogEntry(
     long revision,
@@ -33,7 +34,9 @@ public record CatalogEntry(
     @Nullable KeyForm key,
     Map<Place, Entry> columns,
     Set<String> keyMismatches,
-    Map<String, String> sourceTables) {
+    Map<String, String> sourceTables,
+    KeyOrigin keyOrigin,
+    Set<String> longIntegers) {
   public static final CatalogEntry EMPTY = new CatalogEntry(0, null, null, Map.of());
 
   /** The most columns that are inferred through {@code *}. */
@@ -44,7 +47,7 @@ public record CatalogEntry(
       @Nullable TableMapping declared,
       @Nullable KeyForm key,
       Map<Place, Entry> columns) {
-    this(revision, declared, key, columns, Set.of(), Map.of());
+    this(revision, declared, key, columns, Set.of(), Map.of(), KeyOrigin.NONE, Set.of());
   }
 
   /**
@@ -52,18 +55,38 @@ public record CatalogEntry(
    */
   public CatalogEntry declaring(TableMapping tableMapping) {
     return new CatalogEntry(
-        revision, tableMapping.withAllFields(), key, columns, keyMismatches, sourceTables);
+        revision,
+        tableMapping.withAllFields(),
+        key,
+        columns,
+        keyMismatches,
+        sourceTables,
+        keyOrigin,
+        longIntegers);
   }
 
   public CatalogEntry with(KeyForm form) {
-    return new CatalogEntry(revision, declared, form, columns, keyMismatches, sourceTables);
+    return new CatalogEntry(
+        revision, declared, form, columns, keyMismatches, sourceTables, keyOrigin, longIntegers);
+  }
+
+  public CatalogEntry with(KeyOrigin origin) {
+    return new CatalogEntry(
+        revision, declared, key, columns, keyMismatches, sourceTables, origin, longIntegers);
   }
 
   public CatalogEntry with(Entry column) {
     Map<Place, Entry> more = new LinkedHashMap<>(columns);
     more.put(column.place(), column);
     return new CatalogEntry(
-        revision, declared, key, Collections.unmodifiableMap(more), keyMismatches, sourceTables);
+        revision,
+        declared,
+        key,
+        Collections.unmodifiableMap(more),
+        keyMismatches,
+        sourceTables,
+        keyOrigin,
+        longIntegers);
   }
 
   public CatalogEntry withKeyMismatch(String topic, boolean mismatch) {
@@ -74,14 +97,42 @@ public record CatalogEntry(
       topics.remove(topic);
     }
     return new CatalogEntry(
-        revision, declared, key, columns, Collections.unmodifiableSet(topics), sourceTables);
+        revision,
+        declared,
+        key,
+        columns,
+        Collections.unmodifiableSet(topics),
+        sourceTables,
+        keyOrigin,
+        longIntegers);
   }
 
   public CatalogEntry withSourceTable(String topic, String table) {
     Map<String, String> tables = new TreeMap<>(sourceTables);
     tables.put(topic, table);
     return new CatalogEntry(
-        revision, declared, key, columns, keyMismatches, Collections.unmodifiableMap(tables));
+        revision,
+        declared,
+        key,
+        columns,
+        keyMismatches,
+        Collections.unmodifiableMap(tables),
+        keyOrigin,
+        longIntegers);
+  }
+
+  public CatalogEntry withLongIntegers(Place place) {
+    Set<String> places = new TreeSet<>(longIntegers);
+    places.add(place.toString());
+    return new CatalogEntry(
+        revision,
+        declared,
+        key,
+        columns,
+        keyMismatches,
+        sourceTables,
+        keyOrigin,
+        Collections.unmodifiableSet(places));
   }
 
   /** The entry for a table that is empty again. */
@@ -90,6 +141,7 @@ public record CatalogEntry(
   }
 
   CatalogEntry next() {
-    return new CatalogEntry(revision + 1, declared, key, columns, keyMismatches, sourceTables);
+    return new CatalogEntry(
+        revision + 1, declared, key, columns, keyMismatches, sourceTables, keyOrigin, longIntegers);
   }
 }

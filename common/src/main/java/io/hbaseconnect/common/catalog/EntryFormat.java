@@ -1,6 +1,7 @@
 package io.hbaseconnect.common.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -13,6 +14,7 @@ import io.hbaseconnect.common.mapping.Mapping;
 import io.hbaseconnect.common.mapping.MappingParser;
 import io.hbaseconnect.common.mapping.Place;
 import io.hbaseconnect.common.mapping.TableMapping;
+import io.hbaseconnect.common.mapping.Type;
 import io.hbaseconnect.common.text.Choices;
 import java.io.IOException;
 import java.util.Collection;
@@ -28,7 +30,7 @@ import java.util.stream.Stream;
 
 /** The stored form of a catalog entry: versioned JSON, with entries in the mapping's own text. */
 public final class EntryFormat {
-  private static final int NEWEST = 3;
+  private static final int NEWEST = 4;
   private static final JsonMapper MAPPER = new JsonMapper();
 
   private EntryFormat() {}
@@ -58,6 +60,16 @@ public final class EntryFormat {
     }
     if (!entry.sourceTables().isEmpty()) {
       new TreeMap<>(entry.sourceTables()).forEach(inferred.putObject("sourceTables")::put);
+    }
+    if (!entry.longIntegers().isEmpty()) {
+      entry.longIntegers().stream().sorted().forEach(inferred.putArray("longIntegers")::add);
+    }
+    KeyOrigin origin = entry.keyOrigin();
+    if (!origin.types().isEmpty()) {
+      origin.types().stream().map(Type::toString).forEach(inferred.putArray("keyTypes")::add);
+    }
+    if (!origin.layouts().isEmpty()) {
+      new TreeMap<>(origin.layouts()).forEach(inferred.putObject("keyLayouts")::put);
     }
     return root.toString().getBytes(UTF_8);
   }
@@ -104,17 +116,29 @@ public final class EntryFormat {
                 key.required("delimiter").asText(),
                 key.required("saltBuckets").asInt()),
         Collections.unmodifiableMap(columns),
-        root.path("learned")
-            .path("keyMismatches")
-            .valueStream()
-            .map(JsonNode::asText)
-            .collect(Collectors.toUnmodifiableSet()),
-        root.path("learned")
-            .path("sourceTables")
-            .propertyStream()
-            .collect(
-                Collectors.toUnmodifiableMap(
-                    Map.Entry::getKey, topic -> topic.getValue().asText())));
+        texts(root.path("learned").path("keyMismatches")),
+        byTopic(root.path("learned").path("sourceTables")),
+        new KeyOrigin(
+            root.path("learned")
+                .path("keyTypes")
+                .valueStream()
+                .map(
+                    type ->
+                        requireNonNull(MappingParser.parseEntry("k :key " + type.asText()).type()))
+                .toList(),
+            byTopic(root.path("learned").path("keyLayouts"))),
+        texts(root.path("learned").path("longIntegers")));
+  }
+
+  private static Set<String> texts(JsonNode array) {
+    return array.valueStream().map(JsonNode::asText).collect(Collectors.toUnmodifiableSet());
+  }
+
+  private static Map<String, String> byTopic(JsonNode object) {
+    return object
+        .propertyStream()
+        .collect(
+            Collectors.toUnmodifiableMap(Map.Entry::getKey, topic -> topic.getValue().asText()));
   }
 
   /** The oldest version that can hold the entry, so that workers of an earlier release read it. */
@@ -128,7 +152,9 @@ public final class EntryFormat {
                 key == null ? List.<Entry>of() : key.parts())
             .flatMap(Collection::stream)
             .toList();
-    if (entries.stream().anyMatch(Entry::isTranscoded)) {
+    if (!entry.keyOrigin().equals(KeyOrigin.NONE) || !entry.longIntegers().isEmpty()) {
+      return 4;
+    } else if (entries.stream().anyMatch(Entry::isTranscoded)) {
       return 3;
     }
     boolean precise =

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -69,6 +70,25 @@ public final class Json {
   public static @Nullable Object parse(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     return parse(bytes, 0, bytes.length);
+  }
+
+  /** Returns null for bytes that are no JSON object. Throws for one that is past the limits. */
+  public static @Nullable Map<?, ?> object(byte[] bytes) {
+    int first = 0;
+    while (first < bytes.length && Character.isWhitespace(bytes[first])) {
+      first++;
+    }
+    try {
+      return first < bytes.length && bytes[first] == '{'
+          ? MAPPER.readValue(bytes, Map.class)
+          : null;
+    } catch (StreamConstraintsException | NumberFormatException e) {
+      throw new BadValue(
+          "holds JSON of more than " + MAX_DEPTH + " levels, or with too long a number",
+          "Map the whole text as string.");
+    } catch (IOException e) {
+      return null;
+    }
   }
 
   static boolean isDocument(String text) {

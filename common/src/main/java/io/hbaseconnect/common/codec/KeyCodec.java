@@ -4,6 +4,7 @@ import io.hbaseconnect.common.mapping.Encoding;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Escapes;
 import io.hbaseconnect.common.mapping.KeyForm;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -58,44 +59,36 @@ public final class KeyCodec {
   }
 
   public byte[] encode(List<?> values) {
-    return join(framed(values));
+    byte[][] parts = new byte[values.size()][];
+    Arrays.setAll(parts, i -> checked(i, codecs[i].encode(values.get(i))));
+    return join(parts);
   }
 
-  /** What all keys with these leading parts start with, after their salt byte. */
-  public byte[] prefix(List<?> leadingValues) {
-    return Bytes.add(framed(leadingValues));
-  }
-
-  /** A part's encoded bytes with the delimiter that follows them, if one does. */
-  public byte[] frame(int part, byte[] encoded) {
+  /** Returns a part's encoded bytes, unless Phoenix could not read them there. */
+  public byte[] checked(int part, byte[] encoded) {
     Entry entry = form.parts().get(part);
-    if (encoded.length == 0
-        && entry.encoding() == Encoding.PHOENIX
+    if (entry.encoding() != Encoding.PHOENIX) {
+      return encoded;
+    } else if (encoded.length == 0
         && (entry.descending() || (part > 0 && part == codecs.length - 1))) {
       throw new BadValue(
           "is empty, which Phoenix takes for NULL and stores under another key",
           "Give it a value, or make it an earlier, ascending part.");
-    }
-    byte[] ending = endings[part];
-    if (ending.length == 0) {
-      return encoded;
-    }
-    byte[] framed = Bytes.add(encoded, ending);
-    if (indexOf(framed, ending, 0) != encoded.length) {
+    } else if (holdsEnding(part, encoded)) {
       throw new BadValue(
-          "contains the row key's delimiter",
-          "Choose another row.key.delimiter, or make this part the last.");
+          "contains the row key's delimiter, at which Phoenix would end it",
+          "Make this part the last, or give it a fixed width.");
     }
-    return framed;
+    return encoded;
   }
 
-  /** The key of all parts, each from {@link #frame}. */
-  public byte[] join(byte[][] framed) {
-    byte[] key = framed.length == 1 ? framed[0] : Bytes.add(framed);
+  /** The key of all parts, each from {@link #checked}. */
+  public byte[] join(byte[][] parts) {
+    byte[] key = start(parts);
     if (key.length == 0) {
       throw new BadValue("is empty", "HBase needs a row key of at least one byte.");
     }
-    key = form.saltBuckets() == 0 ? key : Bytes.add(new byte[] {salt(framed)}, key);
+    key = form.saltBuckets() == 0 ? key : Bytes.add(new byte[] {salt(parts)}, key);
     if (key.length > MAX_LENGTH) {
       throw new BadValue(
           "has " + key.length + " bytes",
@@ -104,22 +97,45 @@ public final class KeyCodec {
     return key;
   }
 
+  /**
+   * What the keys with these leading parts start with, after their salt byte. The last of fewer
+   * than all parts is left open, so that "a" also starts the keys of "ab".
+   */
+  public byte[] start(byte[][] leading) {
+    if (leading.length == 1 && endings[0].length == 0) {
+      return leading[0];
+    }
+    ByteArrayOutputStream key = new ByteArrayOutputStream();
+    EscapedParts escaped = null;
+    for (int i = 0; i < leading.length; i++) {
+      boolean last = i == leading.length - 1;
+      boolean open = last && leading.length < codecs.length;
+      if (escaped == null && !open && holdsEnding(i, leading[i])) {
+        escaped = new EscapedParts(endings[i]);
+      }
+      if (escaped != null) {
+        escaped.write(leading[i], !last, key);
+      } else {
+        key.writeBytes(leading[i]);
+        key.writeBytes(open ? NONE : endings[i]);
+      }
+    }
+    return key.toByteArray();
+  }
+
   /** The values of the key's parts. An empty part that is no string or binary is null. */
   public List<@Nullable Object> decode(byte[] key) {
     List<@Nullable Object> values = new ArrayList<>(codecs.length);
     int at = form.saltBuckets() == 0 ? 0 : 1;
     for (int i = 0; i < codecs.length; i++) {
       int end = end(i, key, at);
-      if (end < at || end > key.length) {
-        throw new BadValue(
-            "does not have the " + codecs.length + " parts of the mapping's key",
-            "Check the :key entries and row.key.delimiter.");
+      if (end < 0 && endings[i].length > 0) {
+        addEscaped(key, at, values);
+        return values;
+      } else if (end < at || end > key.length) {
+        throw lacksParts();
       }
-      int width = codecs[i].width();
-      if (width > 0 && end - at != width) {
-        throw Storage.wrongWidth(end - at, width);
-      }
-      values.add(codecs[i].decode(key, at, end - at));
+      values.add(decode(i, key, at, end - at));
       at = end + endings[i].length;
     }
     if (at != key.length) {
@@ -136,6 +152,43 @@ public final class KeyCodec {
   public boolean isDecodable() {
     return IntStream.range(0, codecs.length - 1)
         .allMatch(i -> codecs[i].width() > 0 || endings[i].length > 0 || widthAfter(i) >= 0);
+  }
+
+  /** Adds the values of the key's remaining parts, the first of which holds its delimiter. */
+  private void addEscaped(byte[] key, int start, List<@Nullable Object> values) {
+    int first = values.size();
+    EscapedParts escaped = new EscapedParts(endings[first]);
+    List<byte[]> rest = escaped.read(key, start);
+    ByteArrayOutputStream again = new ByteArrayOutputStream();
+    for (int i = 0; i < rest.size(); i++) {
+      escaped.write(rest.get(i), i < rest.size() - 1, again);
+    }
+    if (first + rest.size() != codecs.length
+        || !holdsEnding(first, rest.get(0))
+        || !Arrays.equals(again.toByteArray(), 0, again.size(), key, start, key.length)) {
+      throw lacksParts();
+    }
+    rest.forEach(part -> values.add(decode(values.size(), part, 0, part.length)));
+  }
+
+  private @Nullable Object decode(int part, byte[] bytes, int offset, int length) {
+    int width = codecs[part].width();
+    if (width > 0 && length != width) {
+      throw Storage.wrongWidth(length, width);
+    }
+    return codecs[part].decode(bytes, offset, length);
+  }
+
+  private BadValue lacksParts() {
+    return new BadValue(
+        "does not have the " + codecs.length + " parts of the mapping's key",
+        "Check the :key entries and row.key.delimiter.");
+  }
+
+  /** Also if its last bytes and the ending's first are an ending together. */
+  private boolean holdsEnding(int part, byte[] encoded) {
+    byte[] ending = endings[part];
+    return ending.length > 0 && indexOf(Bytes.add(encoded, ending), ending, 0) != encoded.length;
   }
 
   private int end(int part, byte[] key, int start) {
@@ -163,16 +216,10 @@ public final class KeyCodec {
     return sum;
   }
 
-  private byte[][] framed(List<?> values) {
-    byte[][] framed = new byte[values.size()][];
-    Arrays.setAll(framed, i -> frame(i, codecs[i].encode(values.get(i))));
-    return framed;
-  }
-
-  private byte salt(byte[][] framed) {
+  private byte salt(byte[][] parts) {
     int hash = 1;
-    for (int i = 0; i < framed.length; i++) {
-      for (byte b : hashed[i] ? framed[i] : NONE) {
+    for (int i = 0; i < parts.length; i++) {
+      for (byte b : hashed[i] ? Bytes.add(parts[i], endings[i]) : NONE) {
         hash = 31 * hash + b;
       }
     }

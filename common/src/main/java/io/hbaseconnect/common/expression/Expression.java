@@ -111,6 +111,16 @@ public final class Expression {
     return script.getVariables().stream().allMatch(path -> path.get(0).equals(Variables.FUNCTIONS));
   }
 
+  /** Whether it names this variable, a part of it, or something around it. */
+  public boolean reads(String... variable) {
+    return script.getVariables().stream()
+        .anyMatch(
+            path -> {
+              int shared = Math.min(path.size(), variable.length);
+              return path.subList(0, shared).equals(List.of(variable).subList(0, shared));
+            });
+  }
+
   /**
    * The result as a plain value. Throws {@link BadValue}, without the values that were involved.
    */

@@ -1,6 +1,8 @@
 package io.hbaseconnect.common.record;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import io.hbaseconnect.common.codec.BadValue;
@@ -37,7 +39,8 @@ public record ConnectValue(@Nullable Object value, @Nullable Schema schema, @Nul
       value = null;
     } else if (value instanceof CharSequence text) {
       // Apicurio's converter gives a key that is plain text as Avro's Utf8, without a schema.
-      value = text.toString();
+      String string = text.toString();
+      value = schema == null ? requireNonNullElse(LongNumbers.carriedBy(string), string) : string;
     }
   }
 
@@ -81,7 +84,27 @@ public record ConnectValue(@Nullable Object value, @Nullable Schema schema, @Nul
     return null;
   }
 
-  /** The field at a path, or null if it is absent. Within a null, every field is null. */
+  /**
+   * The JSON object that this text or these bytes hold, else this value. That is how most tools
+   * send a database's JSON column.
+   */
+  public ConnectValue opened() {
+    ConnectValue branch = branch();
+    Object content = branch == null ? value : branch.value;
+    byte[] bytes =
+        content instanceof String text && text.indexOf('{') >= 0
+            ? text.getBytes(UTF_8)
+            : content instanceof ByteBuffer buffer
+                ? Bytes.getBytes(buffer)
+                : content instanceof byte[] own ? own : null;
+    Map<?, ?> object = bytes == null ? null : Json.object(bytes);
+    return object == null ? this : of(object);
+  }
+
+  /**
+   * The field at a path, or null if it is absent. Within a null, every field is null. The path goes
+   * on into a field that holds JSON text.
+   */
   public @Nullable ConnectValue at(List<String> path) {
     return at(path, false);
   }
@@ -93,6 +116,7 @@ public record ConnectValue(@Nullable Object value, @Nullable Schema schema, @Nul
   public @Nullable ConnectValue at(List<String> path, boolean anyCase) {
     ConnectValue data = this;
     for (int i = 0; i < path.size() && data != null; i++) {
+      data = i > 0 ? data.opened() : data;
       ConnectValue exact = i > 0 && data.value == null ? NULL : data.field(path.get(i));
       data = exact == null && anyCase ? data.fieldInAnyCase(path.get(i)) : exact;
     }

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.common.mapping.Encoding;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.KeyForm;
+import io.hbaseconnect.common.mapping.Kind;
 import io.hbaseconnect.common.mapping.Mapping;
 import io.hbaseconnect.common.mapping.Place;
 import io.hbaseconnect.common.mapping.TableMapping;
+import io.hbaseconnect.common.mapping.Type;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -100,6 +103,25 @@ class EntryFormatTest {
   }
 
   @Test
+  void versionFourHasItsGoldenBytes() {
+    String golden =
+        """
+        {"version":4,"revision":0,"learned":{"columns":[],"longIntegers":["d:serial"],\
+        "keyTypes":["decimal(38,1)","date"],"keyLayouts":{"orders":"0a0b0c0d"}}}\
+        """;
+    CatalogEntry entry =
+        CatalogEntry.EMPTY
+            .withLongIntegers(Column.parse("d:serial"))
+            .with(
+                KeyOrigin.NONE
+                    .withTypes(List.of(Type.decimal(38, 1), Type.of(Kind.DATE)))
+                    .withLayout("orders", "0a0b0c0d"));
+
+    assertThat(EntryFormat.write(entry)).asString(UTF_8).isEqualTo(golden);
+    assertThat(read(golden)).isEqualTo(entry);
+  }
+
+  @Test
   void emptyEntryAndNamedEncodingRoundTrip() {
     for (CatalogEntry entry :
         List.of(
@@ -121,7 +143,7 @@ class EntryFormatTest {
       delimiter = '|',
       textBlock =
           """
-          {"version":4} | Upgrade the plugin
+          {"version":5} | Upgrade the plugin
           '' | no catalog entry
           [1] | no catalog entry
           { | not JSON

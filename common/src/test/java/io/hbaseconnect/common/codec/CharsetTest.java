@@ -101,7 +101,7 @@ class CharsetTest {
   }
 
   @Test
-  void keyPartWhoseBytesHoldTheDelimiterIsRefused() {
+  void keyPartWhoseBytesHoldTheDelimiterIsEscaped() {
     KeyCodec keys =
         new KeyCodec(
             new KeyForm(
@@ -111,6 +111,7 @@ class CharsetTest {
     assertThat(hex(keys.encode(List.of("東", 1)))).isEqualTo("938c7c31");
     assertThat(keys.decode(unhex("938c7c31"))).containsExactly("東", 1);
     // Its bytes are 83 7c.
-    assertThatThrownBy(() -> keys.encode(List.of("ポ", 1))).hasMessageContaining("delimiter");
+    assertThat(hex(keys.encode(List.of("ポ", 1)))).isEqualTo("837e317e3b31");
+    assertThat(keys.decode(unhex("837e317e3b31"))).containsExactly("ポ", 1);
   }
 }

@@ -2,6 +2,7 @@ package io.hbaseconnect.common.codec;
 
 import static io.hbaseconnect.common.Formats.hex;
 import static io.hbaseconnect.common.Formats.unhex;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +11,11 @@ import io.hbaseconnect.common.mapping.KeyForm;
 import io.hbaseconnect.common.mapping.Mapping;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyCodecTest {
   private static KeyCodec key(String delimiter, int buckets, String... parts) {
@@ -36,11 +41,53 @@ class KeyCodecTest {
   }
 
   @Test
-  void partThatHoldsOrRunsIntoTheDelimiterIsRefused() {
-    assertThatThrownBy(() -> key("|", 0, "string text", "string text").encode(List.of("a|b", "c")))
-        .hasMessageContaining("delimiter");
-    assertThatThrownBy(() -> key("::", 0, "string text", "string text").encode(List.of("a:", "c")))
-        .hasMessageContaining("delimiter");
+  void keyIsEscapedFromThePartThatHoldsOrRunsIntoTheDelimiter() {
+    KeyCodec key = key("|", 0, "string text", "string text", "string text");
+    check(key, hex("eu|a~1b~0~;c~1".getBytes(UTF_8)), "eu", "a|b~", "c|");
+    check(key, hex("eu|a~1b|c|".getBytes(UTF_8)), "eu", "a~1b", "c|");
+    check(key("::", 0, "string text", "long text"), hex("a~1~;7".getBytes(UTF_8)), "a:", 7L);
+    check(key("~", 0, "string text", "string text"), hex("^1^0^;c".getBytes(UTF_8)), "~^", "c");
+    check(key("|", 0, "string text", "short bytes"), "7e317e3b007e31", "|", (short) 124);
+  }
+
+  /** Keys that read back as their own parts are all different. */
+  @ParameterizedTest
+  @ValueSource(strings = {"|", "~", "0", "1", ";", "^", "~;", "||", "1~"})
+  void anyPartsReadBackAndThoseWithoutTheDelimiterKeepTheirBytes(String delimiter) {
+    KeyCodec key = key(delimiter, 0, "string text", "string text", "string text");
+    Random random = new Random(20);
+    for (int i = 0; i < 20_000; i++) {
+      List<String> parts =
+          Stream.generate(
+                  () ->
+                      random
+                          .ints(random.nextInt(4), 0, 7)
+                          .mapToObj(at -> "|~01;^a".substring(at, at + 1))
+                          .collect(joining()))
+              .limit(3)
+              .toList();
+      byte[] bytes = key.encode(parts);
+
+      assertThat(key.decode(bytes)).containsExactlyElementsOf(parts);
+      if (parts.subList(0, 2).stream()
+          .allMatch(part -> (part + delimiter).indexOf(delimiter) == part.length())) {
+        assertThat(bytes).asString(UTF_8).isEqualTo(String.join(delimiter, parts));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a~;b", "a~1", "a~1~;b~;c", "a~1~x~;b", "a~1~;b~"})
+  void anotherProgramsKeyWithoutTheDelimiterIsNotTakenForEscaped(String row) {
+    assertThatThrownBy(() -> key("|", 0, "string text", "string text").decode(row.getBytes(UTF_8)))
+        .hasMessageContaining("2 parts");
+  }
+
+  @Test
+  void partThatPhoenixWouldEndEarlyIsRefused() {
+    assertThatThrownBy(
+            () -> key("\\x00", 0, "string phoenix", "string phoenix").encode(List.of("a\0b", "c")))
+        .hasMessageContaining("Phoenix would end it");
   }
 
   @Test
@@ -88,8 +135,10 @@ class KeyCodecTest {
   }
 
   @Test
-  void prefixEndsWithItsDelimiterAndHasNoSalt() {
-    assertThat(hex(key("|", 4, "string text", "long text").prefix(List.of("a")))).isEqualTo("617c");
+  void startHasNoSaltAndLeavesItsLastPartOpen() {
+    KeyCodec key = key("|", 4, "string text", "string text", "long text");
+    assertThat(key.start(new byte[][] {{'a'}, {'b'}})).asString(UTF_8).isEqualTo("a|b");
+    assertThat(key.start(new byte[][] {{'|'}, {'b'}})).asString(UTF_8).isEqualTo("~1~;b");
   }
 
   @Test

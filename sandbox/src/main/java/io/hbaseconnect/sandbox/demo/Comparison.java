@@ -1,13 +1,16 @@
 package io.hbaseconnect.sandbox.demo;
 
+import static io.hbaseconnect.sandbox.demo.JsonLines.JSON;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,15 +24,22 @@ import java.util.TreeSet;
  * <ul>
  *   <li>an absent field is null;
  *   <li>a whole number is a double in a field that also has fractions;
+ *   <li>the numbers of a field are text if one has more digits than a long or a double keeps;
  *   <li>an object, an array, the key, and any value of a field with mixed types is its JSON text.
  * </ul>
  */
 final class Comparison {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Comparator<JsonNode> BY_VALUE =
+      (a, b) ->
+          a.isNumber() && b.isNumber()
+              ? a.decimalValue().compareTo(b.decimalValue())
+              : a.equals(b) ? 0 : 1;
 
   private final Records sent;
   private final SetMultimap<String, JsonNodeType> types = HashMultimap.create();
   private final Set<String> withFractions = new TreeSet<>();
+  private final Set<String> beyondLong = new TreeSet<>();
+  private final Set<String> beyondDouble = new TreeSet<>();
 
   Comparison(Records sent) {
     this.sent = sent;
@@ -41,6 +51,11 @@ final class Comparison {
             }
             if (value.isFloatingPointNumber()) {
               withFractions.add(field);
+            } else if (value.isBigInteger()) {
+              beyondLong.add(field);
+            }
+            if (value.isNumber() && !fitsDouble(value)) {
+              beyondDouble.add(field);
             }
           });
     }
@@ -84,19 +99,31 @@ final class Comparison {
       return out.isNull() || out.isMissingNode();
     }
     boolean mayBeText =
-        in.isContainerNode() || types.get(field).size() > 1 || field.equals(sent.keyField());
+        beyondLong.contains(field)
+            || (beyondDouble.contains(field) && withFractions.contains(field))
+            || in.isContainerNode()
+            || types.get(field).size() > 1
+            || field.equals(sent.keyField());
     if (out.isTextual() && !in.isTextual()) {
       return mayBeText && isJsonOf(in, out.asText());
     }
     if (in.isNumber() && out.isNumber() && withFractions.contains(field)) {
-      return in.doubleValue() == out.doubleValue();
+      return in.equals(BY_VALUE, out);
     }
     return in.equals(out);
   }
 
+  private static boolean fitsDouble(JsonNode number) {
+    double nearest = number.doubleValue();
+    return number.isIntegralNumber()
+        ? Math.abs(nearest) < 0x1p53
+        : Double.isFinite(nearest)
+            && BigDecimal.valueOf(nearest).compareTo(number.decimalValue()) == 0;
+  }
+
   private static boolean isJsonOf(JsonNode value, String text) {
     try {
-      return JSON.readTree(text).equals(value);
+      return JSON.readTree(text).equals(BY_VALUE, value);
     } catch (JsonProcessingException noJson) {
       return false;
     }

@@ -1,11 +1,11 @@
 package io.hbaseconnect.sandbox.demo;
 
 import static io.hbaseconnect.sandbox.SandboxException.attempt;
+import static io.hbaseconnect.sandbox.demo.JsonLines.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
 import io.hbaseconnect.sandbox.ConfigFiles;
 import io.hbaseconnect.sandbox.Project;
@@ -46,7 +46,6 @@ final class Pipeline implements AutoCloseable {
   static final String TABLE = "records";
   static final String OUTPUT = "hbase.records";
 
-  private static final ObjectMapper JSON = new ObjectMapper();
   private static final int PARTITIONS = 2;
 
   private final Project project;

@@ -30,6 +30,9 @@ record Records(String keyField, Map<String, ObjectNode> byKey) {
   /** The catalog learns this many columns; the demo's update may add one. */
   static final int MAX_FIELDS = 999;
 
+  /** What the sink writes out of a number such as 1e999. */
+  static final int MAX_DIGITS = 1000;
+
   /** Without a {@code keyField}, takes {@code id}, or else the first field that suits. */
   static Records of(List<Line> lines, @Nullable String keyField) {
     refuseWrappedRecords(lines, keyField);
@@ -78,13 +81,11 @@ record Records(String keyField, Map<String, ObjectNode> byKey) {
       }
       for (var field : line.fields().properties()) {
         names.add(field.getKey());
-        if (overflows(field.getValue())) {
+        if (isTooLong(field.getValue())) {
           throw new BadInputException(
               line.number(),
-              "\""
-                  + field.getKey()
-                  + "\" holds a number too large for the 64 bits of Connect's JSON converter. Put"
-                  + " it in quotes.");
+              "\"%s\" holds a number of over %d digits. Put it in quotes."
+                  .formatted(field.getKey(), MAX_DIGITS));
         }
       }
       if (names.size() > MAX_FIELDS) {
@@ -94,10 +95,11 @@ record Records(String keyField, Map<String, ObjectNode> byKey) {
     }
   }
 
-  private static boolean overflows(JsonNode value) {
-    return value.isBigInteger()
-        || Double.isInfinite(value.doubleValue())
-        || value.valueStream().anyMatch(Records::overflows);
+  private static boolean isTooLong(JsonNode value) {
+    return value.isNumber()
+        ? Math.abs((long) value.decimalValue().scale()) + value.decimalValue().precision()
+            > MAX_DIGITS
+        : value.valueStream().anyMatch(Records::isTooLong);
   }
 
   private static String chooseKey(List<Line> lines) {

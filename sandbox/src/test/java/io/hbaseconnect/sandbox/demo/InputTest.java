@@ -64,8 +64,7 @@ class InputTest {
             "{'id':1}\n{'id':2}\n{'id':'1'}",
             "line 3: the key field \"id\" has the same value as on line 1"),
         arguments("{\n'all': [\n{'id':1}\n]}", "jq -c '.[\"all\"][]'"),
-        arguments("{'id':1,'n':[9223372036854775808]}", "line 1: \"n\" holds a number too large"),
-        arguments("{'id':1,'n':1e999}", "line 1: \"n\" holds a number too large"),
+        arguments("{'id':1,'n':[1e9999]}", "line 1: \"n\" holds a number of over 1000 digits"),
         arguments("{'id':1,'a':" + "[".repeat(5000), "line 1: Document nesting depth"),
         arguments(
             "{'id':1,'a':'" + "x".repeat(400_000) + "'}",

@@ -8,8 +8,10 @@ import io.hbaseconnect.common.config.Settings;
 import io.hbaseconnect.common.expression.Expression;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.common.mapping.Entry;
+import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.common.mapping.Format;
 import io.hbaseconnect.common.mapping.Mapping;
+import io.hbaseconnect.common.mapping.Place;
 import io.hbaseconnect.common.mapping.TableMapping;
 import io.hbaseconnect.common.mapping.TableNames;
 import io.hbaseconnect.common.mapping.Type;
@@ -18,6 +20,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.kafka.common.config.ConfigDef;
@@ -45,7 +48,9 @@ public record TopicConfig(
     Options.Guard guard,
     String guardId,
     String guardFamily,
-    CreationConfig creation) {
+    CreationConfig creation,
+    String headerConverter) {
+  static final String HEADER_CONVERTER = "header.converter";
   private static final String TOPIC = "${topic}";
 
   static TopicConfig read(Map<String, String> given) {
@@ -79,7 +84,8 @@ public record TopicConfig(
                 .parsed(SinkKeys.GUARD_FAMILY, Column::legalFamily)
                 .orElseThrow(
                     () -> new InvalidSetting(SinkKeys.GUARD_FAMILY, "The family needs a name.")),
-            CreationConfig.read(settings));
+            CreationConfig.read(settings),
+            settings.given().getOrDefault(HEADER_CONVERTER, "").strip());
     TopicRules.check(config);
     return config;
   }
@@ -124,6 +130,25 @@ public record TopicConfig(
     tableMapping = isAlways(WriteMode.INCREMENT) ? withCounters(tableMapping) : tableMapping;
     TopicRules.check(this, tableMapping);
     return tableMapping;
+  }
+
+  /** Whether a header decides which table, row or cell a record goes to. */
+  boolean addressesByHeader(Mapping entries) {
+    return Stream.of(tableExpression, keyExpression, familyExpression)
+            .anyMatch(expression -> expression != null && readsHeader(expression))
+        || entries.entries().stream()
+            .filter(entry -> !entry.holdsCells() && entry.place() != Place.Role.TIMESTAMP)
+            .filter(entry -> keyExpression == null || entry.place() != Place.Role.KEY)
+            .map(Entry::field)
+            .anyMatch(
+                field ->
+                    field instanceof Field.Computed computed
+                        ? readsHeader(Expression.compile(computed.expression()))
+                        : field instanceof Field.Kafka kafka && kafka.part() == Field.Part.HEADERS);
+  }
+
+  private static boolean readsHeader(Expression expression) {
+    return expression.reads("kafka", "headers");
   }
 
   public boolean risksAcknowledgedData() {

@@ -50,6 +50,12 @@ final class TopicRules {
         stamped || !config.advances(),
         SinkKeys.DUPLICATES,
         "advance needs a :timestamp entry." + stamp);
+    require(
+        !config.headerConverter().isEmpty() || !config.addressesByHeader(mapping),
+        TopicConfig.HEADER_CONVERTER,
+        "A header decides where records go, but a worker's default converter guesses its type, so"
+            + " that 00501 and 501 would be one. Set header.converter="
+            + "org.apache.kafka.connect.storage.StringConverter on this connector.");
     boolean placesFamily =
         mapping.isSubTable()
             ? mapping.at(Place.Role.FAMILY).isEmpty()

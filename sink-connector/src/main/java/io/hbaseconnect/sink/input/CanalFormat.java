@@ -11,18 +11,22 @@ import io.hbaseconnect.sink.config.SourceTables;
 import io.hbaseconnect.sink.input.ChangeEvent.Operation;
 import io.hbaseconnect.sink.input.JsonRowEvent.Heading;
 import io.hbaseconnect.sink.input.JsonRowEvent.Remedies;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Opens Canal's flat messages. Each has the rows that one statement has changed in one table. */
 final class CanalFormat extends JsonRowFormat {
   private static final Remedies REMEDIES =
       new Remedies("give the table a primary key", "binlog_row_image=FULL");
+
+  private static final Pattern DECIMAL = Pattern.compile("-?(0|[1-9]\\d{0,64})(\\.\\d{1,38})?");
 
   CanalFormat(SourceTables tables, Consumer<String> advice) {
     super(tables, REMEDIES, advice);
@@ -78,28 +82,37 @@ final class CanalFormat extends JsonRowFormat {
     Heading heading = heading(view, names(envelope, "pkNames"), new Object());
     List<ChangeEvent> events = new ArrayList<>(rows.size());
     for (int i = 0; i < rows.size(); i++) {
-      Map<String, @Nullable Object> row = withBytes(row("data", rows.get(i)), envelope);
+      Map<String, @Nullable Object> row = typed(row("data", rows.get(i)), envelope);
       ConnectValue changed = hasOld ? old.elements().get(i) : ConnectValue.NULL;
       events.add(
           operation == Operation.UPDATE
-              ? mysqlUpdate(heading, withBytes(optionalRow("old", changed), envelope), row)
+              ? mysqlUpdate(heading, typed(optionalRow("old", changed), envelope), row)
               : whole(operation, heading, row));
     }
     return events;
   }
 
-  /** Canal spells a binary column with one character for each byte. */
-  private static Map<String, @Nullable Object> withBytes(
+  /**
+   * Canal spells a binary column with one character for each byte. A decimal in the key becomes a
+   * number, so that it finds its row at any scale.
+   */
+  private static Map<String, @Nullable Object> typed(
       Map<String, @Nullable Object> row, ConnectValue envelope) {
     ConnectValue types = field(envelope, "sqlType");
     row.replaceAll(
-        (name, value) ->
-            field(types, name).value() instanceof Number type
-                    && type.intValue() == Types.BLOB
-                    && value instanceof String text
-                    && ISO_8859_1.newEncoder().canEncode(text)
-                ? ByteBuffer.wrap(text.getBytes(ISO_8859_1))
-                : value);
+        (name, value) -> {
+          if (!(value instanceof String text
+              && field(types, name).value() instanceof Number type)) {
+            return value;
+          } else if (type.intValue() == Types.BLOB && ISO_8859_1.newEncoder().canEncode(text)) {
+            return ByteBuffer.wrap(text.getBytes(ISO_8859_1));
+          }
+          return type.intValue() == Types.DECIMAL
+                  && DECIMAL.matcher(text).matches()
+                  && names(envelope, "pkNames").contains(name)
+              ? new BigDecimal(text)
+              : value;
+        });
     return row;
   }
 

@@ -3,8 +3,6 @@ package io.hbaseconnect.sink.input;
 import static io.hbaseconnect.sink.input.Envelopes.field;
 import static java.util.Objects.requireNonNullElse;
 
-import io.hbaseconnect.common.codec.BadValue;
-import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
@@ -124,17 +122,10 @@ final class DebeziumFormat extends EnvelopeFormat {
   }
 
   private static ConnectValue columns(ConnectValue key) {
-    if (key.value() instanceof String text && text.startsWith("{")) {
-      try {
-        ConnectValue parsed = ConnectValue.of(Json.parse(text));
-        return parsed.field("schema") != null && parsed.field("payload") != null
-            ? field(parsed, "payload")
-            : parsed;
-      } catch (BadValue e) {
-        return ConnectValue.NULL; // Just text, then.
-      }
-    }
-    return key.hasFields() ? key : ConnectValue.NULL;
+    ConnectValue document = RecordFields.opened(Field.Kafka.KEY, key);
+    ConnectValue columns =
+        RecordFields.isWrappedWithSchema(document) ? field(document, "payload") : document;
+    return columns.hasFields() ? columns : ConnectValue.NULL;
   }
 
   private static ConnectValue document(String name, ConnectValue state) {

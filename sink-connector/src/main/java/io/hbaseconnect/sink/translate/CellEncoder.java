@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * changes.
  */
 final class CellEncoder {
+  private static final long EXACT_IN_DOUBLE = 1L << 53;
+  private static final Codec TEXT = Codec.of(Format.TEXT);
+
   private final TableMapping tableMapping;
   private final InferredTypes inferredTypes;
   private final Map<Place, Slot> slots = new HashMap<>();
@@ -48,11 +51,25 @@ final class CellEncoder {
       ConnectValue data = nested ? given.storedAs(storedType(entry)) : given;
       Type seen = requireNonNull(data.type());
       Codec codec = codec(entry, seen, data.schema() != null, mode);
-      return encodeCell(
-          entry, codec, seen, requireNonNull(data.plainFor(codec.format().type())), mode);
+      if (data.value() instanceof Long number
+          && (number > EXACT_IN_DOUBLE || number < -EXACT_IN_DOUBLE)
+          && data.schema() == null
+          && entry.type() == null) {
+        inferredTypes.noteLongInteger(entry.place());
+      }
+      return encodeCell(entry, codec, seen, plainFor(entry, codec, data), mode);
     } catch (BadValue e) {
       throw BadRecord.of(BadRecord.name(entry.field()), e);
     }
+  }
+
+  /** Text is Base64 only where the entry says binary, and not where a place has begun as bytes. */
+  static Object plainFor(Entry entry, Codec codec, ConnectValue data) {
+    Type type = codec.format().type();
+    Object value = requireNonNull(data.plainFor(type));
+    return entry.type() == null && type.kind() == Kind.BINARY && value instanceof String text
+        ? TEXT.encode(text)
+        : value;
   }
 
   /** The type that the entry declares or, where that leaves it open, the one that was inferred. */

@@ -1,12 +1,16 @@
 package io.hbaseconnect.sink.translate;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.hbaseconnect.common.catalog.CatalogEntry;
+import io.hbaseconnect.common.catalog.KeyOrigin;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Format;
 import io.hbaseconnect.common.mapping.KeyForm;
+import io.hbaseconnect.common.mapping.Kind;
 import io.hbaseconnect.common.mapping.Place;
+import io.hbaseconnect.common.mapping.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +55,10 @@ public final class InferredTypes {
     this.lasting = lasting;
   }
 
+  boolean isLasting() {
+    return lasting;
+  }
+
   /** Whether the entry lists every column that has ever been written by its mapping. */
   boolean isComplete() {
     return lasting && !isFull();
@@ -72,16 +80,38 @@ public final class InferredTypes {
   }
 
   /** A place keeps the field that first went there. */
-  void infer(Entry entry, Format format) {
+  void infer(Entry entry, Format wanted) {
+    boolean rounds =
+        wanted.type().kind().isFloating()
+            && current.longIntegers().contains(entry.place().toString());
+    Format format = rounds ? wanted.with(Type.of(Kind.DECIMAL)) : wanted;
     Entry known = current.columns().get(entry.place());
     if (known == null || !known.format().equals(format)) {
       current = current.with(requireNonNullElse(known, entry).with(format));
     }
   }
 
+  /** A place of text that holds an integer beyond a double's widens to decimal, not to double. */
+  void noteLongInteger(Place place) {
+    Entry known = current.columns().get(place);
+    Kind kind = known == null ? Kind.STRING : known.format().type().kind();
+    if ((kind.isInteger() || kind.isFloating())
+        && requireNonNull(known).format().isPlainText()
+        && !current.longIntegers().contains(place.toString())) {
+      current = current.withLongIntegers(place);
+      infer(known, known.format());
+    }
+  }
+
   void infer(KeyForm form) {
     if (!form.equals(current.key())) {
       current = current.with(form);
+    }
+  }
+
+  void infer(KeyOrigin origin) {
+    if (!origin.equals(current.keyOrigin())) {
+      current = current.with(origin);
     }
   }
 

@@ -35,6 +35,7 @@ public final class RecordTranslator {
   private final RowLocator locator;
   private final SourceTableClaim claim;
   private final WholeRows wholeRows;
+  private final FieldReach reach;
   private final Arrivals arrivals = new Arrivals();
   private final CellEncoder encoder;
   private final CellMapper mapper;
@@ -56,6 +57,7 @@ public final class RecordTranslator {
     locator = new RowLocator(config, tableMapping, inferred, mapper, placeholder);
     claim = new SourceTableClaim(config.sourceTables(), inferred);
     wholeRows = new WholeRows(config, tableMapping, inferred);
+    reach = new FieldReach(mapping);
     timestamps =
         mapping
             .at(Place.Role.TIMESTAMP)
@@ -93,6 +95,7 @@ public final class RecordTranslator {
   }
 
   private List<RowChange> write(RoutedRecord routed) {
+    reach.require(routed);
     byte[] row = keys.of(routed);
     RowLocator.Address left = locator.leftBy(routed, row);
     boolean moves = left != null;

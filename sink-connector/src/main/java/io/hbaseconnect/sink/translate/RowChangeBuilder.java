@@ -5,17 +5,20 @@ import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.common.record.ConnectValue;
+import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.CellEdit;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.Options;
 import io.hbaseconnect.sink.config.WriteMode;
 import io.hbaseconnect.sink.input.ChangeEvent;
+import io.hbaseconnect.sink.input.RecordFields;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +61,23 @@ final class RowChangeBuilder {
 
   List<CellEdit> edits() {
     return edits;
+  }
+
+  /**
+   * An entry's field, or null if it is absent. A field within a column shares that column's fate:
+   * it is unchanged if the column is, and null if a new state of the column lacks it.
+   */
+  @Nullable ConnectValue read(Entry entry, Function<RecordView, @Nullable ConnectValue> reader) {
+    RecordView view = routed.view();
+    ConnectValue data = RecordFields.read(entry, reader, view);
+    if (data != null || !(entry.field() instanceof Field.Named field) || field.path().size() == 1) {
+      return data;
+    }
+    ConnectValue column = view.value().at(field.path().subList(0, 1), view.anyCase());
+    if (column == null || isUnchanged(column)) {
+      return column;
+    }
+    return dropsAbsentEntries() ? ConnectValue.NULL : null;
   }
 
   /**

@@ -18,6 +18,7 @@ import io.hbaseconnect.common.mapping.Type;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.change.BadRecord;
+import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.config.SinkKeys;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.ChangeEvent;
@@ -25,13 +26,8 @@ import io.hbaseconnect.sink.input.RecordFields;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.SettingExpressions;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +42,8 @@ final class RowKeys {
   private final Predicate<@Nullable Object> placeholder;
   private final List<Entry> declared;
   private final List<Function<RecordView, @Nullable ConnectValue>> readers = new ArrayList<>();
+  private final RecordKeys recordKeys;
+  private final KeySpelling spelling;
   private @Nullable Compiled compiled;
 
   private record Compiled(
@@ -60,6 +58,8 @@ final class RowKeys {
     this.config = config;
     this.tableMapping = tableMapping;
     this.inferred = inferred;
+    recordKeys = new RecordKeys(inferred, config.readsChangeEvents());
+    spelling = new KeySpelling(inferred);
     declared = tableMapping.mapping().keyParts();
     declared.forEach(
         part -> readers.add(FieldReaders.ofAddress(part.field(), declared.size() == 1)));
@@ -85,25 +85,36 @@ final class RowKeys {
     }
   }
 
+  /** A table whose key has changed sends nothing but such keys, so that stops the task. */
   byte[] of(RoutedRecord routed) {
     requireSource(routed);
     RecordView view = routed.view();
     boolean deletes = routed.mode().onlyDeletes();
-    if (isRecordKey() && view.key().value() == null && !deletes && !config.readsChangeEvents()) {
-      return encode(
-          List.of(WHOLE), List.of(ConnectValue.of(routed.position().generatedKey())), true);
+    try {
+      if (isRecordKey() && view.key().value() == null && !deletes && !config.readsChangeEvents()) {
+        ConnectValue generated = ConnectValue.of(routed.position().generatedKey());
+        return encode(view, List.of(WHOLE), List.of(generated), true);
+      }
+      return build(view, !deletes);
+    } catch (KeyChange e) {
+      String reason = requireNonNull(e.getMessage());
+      throw config.readsChangeEvents() ? new FatalRecord(reason) : new BadRecord(reason);
     }
-    return build(view, !deletes);
   }
 
   /** The key of a row that earlier records have written. */
   byte[] find(RecordView view) {
-    return build(view, false);
+    try {
+      return build(view, false);
+    } catch (KeyChange e) {
+      throw new BadRecord(requireNonNull(e.getMessage()));
+    }
   }
 
   private byte[] build(RecordView view, boolean infers) {
     Expression expression = config.keyExpression();
     if (expression != null) {
+      UnreadableText.refuse(view, expression);
       ConnectValue key =
           ConnectValue.of(SettingExpressions.value(SinkKeys.KEY_EXPRESSION, expression, view));
       if (key.value() == null) {
@@ -112,7 +123,7 @@ final class RowKeys {
       // Several :key entries describe the result's parts for readers, and the catalog has them.
       return declared.size() > 1
           ? unframed(key)
-          : encode(declared.isEmpty() ? List.of(WHOLE) : declared, List.of(key), infers);
+          : encode(view, declared.isEmpty() ? List.of(WHOLE) : declared, List.of(key), infers);
     } else if (!declared.isEmpty()) {
       List<ConnectValue> values = new ArrayList<>(readers.size());
       for (int i = 0; i < readers.size(); i++) {
@@ -120,54 +131,19 @@ final class RowKeys {
             requireNonNullElse(
                 RecordFields.read(declared.get(i), readers.get(i), view), ConnectValue.NULL));
       }
-      return encode(declared, values, infers);
-    } else if (view.key().hasFields()) {
-      return ofFields(view.key(), infers);
+      if (infers && !view.key().hasFields() && values.equals(List.of(view.key()))) {
+        recordKeys.checkStandIn(view, declared.get(0).field());
+      }
+      return encode(view, declared, values, infers);
     } else if (view.key().value() != null) {
-      return encode(List.of(WHOLE), List.of(view.key()), infers);
+      Map<Field, ConnectValue> fields = recordKeys.parts(view, infers);
+      List<Entry> parts = new ArrayList<>(fields.size());
+      fields.keySet().forEach(field -> parts.add(Entry.of(field, Place.Role.KEY)));
+      return encode(view, parts, List.copyOf(fields.values()), infers);
     }
     throw new BadRecord(
         "the record has no key, so it names no row. Send a key, or add a :key entry to the"
             + " mapping.");
-  }
-
-  private byte[] ofFields(ConnectValue key, boolean infers) {
-    boolean listed = key.value() instanceof SortedMap;
-    Map<String, ConnectValue> fields =
-        key.value() instanceof Map && !listed ? new TreeMap<>() : new LinkedHashMap<>();
-    RecordFields.forEach(Field.Kafka.KEY, key, fields::put);
-    if (fields.isEmpty()) {
-      throw new BadRecord(
-          "the record's key has no fields, so it names no row. Send a key with a field.");
-    }
-    List<String> names = new ArrayList<>(fields.keySet());
-    if (listed && names.size() > 1) {
-      sortAsStored(names);
-    }
-    List<Entry> parts = new ArrayList<>(names.size());
-    List<ConnectValue> values = new ArrayList<>(names.size());
-    for (String name : names) {
-      parts.add(Entry.of(keyField(name), Place.Role.KEY));
-      values.add(requireNonNull(fields.get(name)));
-    }
-    return encode(parts, values, infers);
-  }
-
-  /** An envelope may come to list its key columns in another order, or in other letter case. */
-  private void sortAsStored(List<String> names) {
-    KeyForm known = inferred.entry().key();
-    if (known != null) {
-      List<String> stored = known.parts().stream().map(part -> lowerCase(part.field())).toList();
-      names.sort(Comparator.comparingInt(name -> stored.indexOf(lowerCase(keyField(name)))));
-    }
-  }
-
-  private static String lowerCase(Field field) {
-    return field.toString().toLowerCase(Locale.ROOT);
-  }
-
-  private static Field keyField(String name) {
-    return new Field.Kafka(Field.Part.KEY, List.of(name));
   }
 
   private byte[] unframed(ConnectValue key) {
@@ -176,13 +152,14 @@ final class RowKeys {
     return BadRecord.about("the row key", () -> codec.encode(List.of(requireNonNull(key.value()))));
   }
 
-  private byte[] encode(List<Entry> parts, List<ConnectValue> given, boolean infers) {
+  private byte[] encode(
+      RecordView view, List<Entry> parts, List<ConnectValue> given, boolean infers) {
     List<ConnectValue> values = asStored(given);
     List<Type> seen = new ArrayList<>(parts.size());
-    byte[][] framed = new byte[parts.size()][];
+    byte[][] encoded = new byte[parts.size()][];
     int part = 0;
     try {
-      for (; part < framed.length; part++) {
+      for (; part < encoded.length; part++) {
         ConnectValue value = values.get(part);
         if (value.value() == null || placeholder.test(value.value())) {
           throw new BadValue(
@@ -190,30 +167,43 @@ final class RowKeys {
               "It is part of the row key, so every record needs it, and a tombstone needs it in its"
                   + " key.");
         }
-        seen.add(requireNonNull(value.type()));
+        UnreadableText.refuse(view, parts.get(part), value);
+        KeySpelling.Spelled spelled = spelling.of(part, parts.get(part), value);
+        values.set(part, spelled.value());
+        seen.add(spelled.type());
       }
-      KeyCodec codec = codec(parts, seen, infers);
-      for (part = 0; part < framed.length; part++) {
+      KeyCodec codec = codec(parts, values, seen, infers);
+      for (part = 0; part < encoded.length; part++) {
         Codec partCodec = codec.codec(part);
-        Object value = requireNonNull(values.get(part).plainFor(partCodec.format().type()));
-        framed[part] = codec.frame(part, CellEncoder.encode(parts.get(part), partCodec, value));
+        Object value = CellEncoder.plainFor(parts.get(part), partCodec, values.get(part));
+        encoded[part] = codec.checked(part, CellEncoder.encode(parts.get(part), partCodec, value));
       }
-      return codec.join(framed);
+      return codec.join(encoded);
     } catch (BadValue e) {
       String whole =
           "the row key from "
               + (config.keyExpression() != null
                   ? SinkKeys.KEY_EXPRESSION
                   : BadRecord.name(parts.get(0).field()));
-      throw BadRecord.of(part < framed.length ? BadRecord.name(parts.get(part).field()) : whole, e);
+      throw BadRecord.of(
+          part < encoded.length ? BadRecord.name(parts.get(part).field()) : whole, e);
     }
   }
 
   /** A part that the table's keys hold as a union's struct stays one. */
   private List<ConnectValue> asStored(List<ConnectValue> values) {
     KeyForm known = inferred.entry().key();
-    if (known == null || known.parts().size() != values.size()) {
-      return values;
+    if (known == null) {
+      return new ArrayList<>(values);
+    } else if (known.parts().size() != values.size()) {
+      throw new KeyChange(
+          "the row key has "
+              + values.size()
+              + " parts, but the table's keys have "
+              + known.parts().size()
+              + ". Send keys of one form, or set "
+              + SinkKeys.KEY_EXPRESSION
+              + ".");
     }
     List<ConnectValue> stored = new ArrayList<>(values.size());
     for (int i = 0; i < values.size(); i++) {
@@ -223,7 +213,8 @@ final class RowKeys {
   }
 
   /** A delete teaches nothing: its key often comes as text where the values have a number. */
-  private KeyCodec codec(List<Entry> parts, List<Type> seen, boolean infers) {
+  private KeyCodec codec(
+      List<Entry> parts, List<ConnectValue> values, List<Type> seen, boolean infers) {
     Compiled last = compiled;
     if (last != null
         && last.generation == inferred.generation()
@@ -233,16 +224,6 @@ final class RowKeys {
       return last.codec;
     }
     KeyForm known = inferred.entry().key();
-    if (known != null && known.parts().size() != parts.size()) {
-      throw new BadRecord(
-          "the row key has "
-              + parts.size()
-              + " parts, but the table's keys have "
-              + known.parts().size()
-              + ". Send keys of one form, or set "
-              + SinkKeys.KEY_EXPRESSION
-              + ".");
-    }
     List<Entry> written = new ArrayList<>();
     List<Entry> recorded = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
@@ -254,7 +235,9 @@ final class RowKeys {
       recorded.add(part.with(choice.recorded()));
     }
     if (infers) {
-      inferred.infer(tableMapping.keyForm(recorded));
+      KeyForm form = tableMapping.keyForm(recorded);
+      spelling.keep(parts, values, form);
+      inferred.infer(form);
     }
     KeyCodec codec = new KeyCodec(tableMapping.keyForm(written));
     compiled = new Compiled(inferred.generation(), infers, parts, seen, codec);

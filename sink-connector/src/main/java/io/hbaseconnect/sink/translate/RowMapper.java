@@ -33,7 +33,9 @@ import org.jspecify.annotations.Nullable;
 /** A record is a row, and its fields are cells. */
 final class RowMapper implements CellMapper {
   private static final byte[] PRESENT = {'x'};
-  private static final String BARE = "value";
+
+  /** The field that a value without fields counts as. */
+  static final Field.Named BARE = Field.Named.of("value");
 
   private final TopicConfig config;
   private final TableMapping tableMapping;
@@ -86,20 +88,23 @@ final class RowMapper implements CellMapper {
         restEntry == null
             ? null
             : new WildcardCells(restEntry, tableMapping, config.nesting(), wildcard, inferred);
-    takesBareValues =
-        mapping.entries().stream()
-            .anyMatch(
-                entry ->
-                    entry.field().equals(Field.Kafka.VALUE)
-                        || (entry.field() instanceof Field.Computed
-                            && entry.holdsCells()
-                            && restEntry == null)
-                        || (entry.field() instanceof Field.Rest && entry.isPacked()));
+    takesBareValues = takesBareValues(mapping);
     phoenix =
         tableMapping.encoding() == Encoding.PHOENIX
             || mapping.entries().stream().anyMatch(entry -> entry.encoding() == Encoding.PHOENIX);
     presence =
         Column.of(families.stream().findFirst().orElse(tableMapping.family()), Column.PRESENCE);
+  }
+
+  /** Whether an entry has a use for a value without fields. */
+  static boolean takesBareValues(Mapping mapping) {
+    boolean hasRest = mapping.rest().filter(entry -> !entry.isPacked()).isPresent();
+    return mapping.entries().stream()
+        .anyMatch(
+            entry ->
+                entry.field().equals(Field.Kafka.VALUE)
+                    || (entry.field() instanceof Field.Computed && entry.holdsCells() && !hasRest)
+                    || (entry.field() instanceof Field.Rest && entry.isPacked()));
   }
 
   @Override
@@ -112,7 +117,7 @@ final class RowMapper implements CellMapper {
     RecordView view = routed.view();
     byte[] family = CellMapper.computedFamily(config, view);
     cells.forEach((column, cell) -> cell.add(view, column, builder));
-    maps.forEach((entry, reader) -> addMap(entry, RecordFields.read(entry, reader, view), builder));
+    maps.forEach((entry, reader) -> addMap(entry, builder.read(entry, reader), builder));
     if (!view.value().hasFields()) {
       addBare(view.value(), family, builder);
     } else if (rest != null) {
@@ -196,7 +201,7 @@ final class RowMapper implements CellMapper {
     } else if (builder.isUnchanged(data)) {
       builder.addUnchanged(entry.field(), columnsOf(entry, place));
     } else {
-      DynamicColumns.add(entry, place, data, true, builder);
+      DynamicColumns.add(entry, place, RecordFields.opened(entry.field(), data), true, builder);
       if (builder.dropsAbsentEntries()) {
         builder.addSweep(columnsOf(entry, place));
       }
@@ -229,14 +234,13 @@ final class RowMapper implements CellMapper {
   private void addBare(ConnectValue value, byte @Nullable [] family, RowChangeBuilder builder) {
     if (!takesBareValues) {
       Column column =
-          Column.of(family == null ? tableMapping.family() : new String(family, UTF_8), BARE);
-      Field field = Field.Named.of(BARE);
+          Column.of(
+              family == null ? tableMapping.family() : new String(family, UTF_8), BARE.name());
       Entry entry =
           mapping
               .at(column)
               .orElseGet(
-                  () ->
-                      restEntry == null ? Entry.of(field, column) : restEntry.with(field, column));
+                  () -> restEntry == null ? Entry.of(BARE, column) : restEntry.with(BARE, column));
       builder.add(entry, column, value);
     }
   }

@@ -52,7 +52,7 @@ final class SingleCell {
     } else if (computesFromUnchanged(view, builder)) {
       builder.addUnchanged(entry.field(), column);
     } else if (reader != null) {
-      ConnectValue data = RecordFields.read(entry, reader, view);
+      ConnectValue data = builder.read(entry, reader);
       if (data == null && entry.field() instanceof Field.Named && builder.dropsAbsentFields()) {
         builder.edits().add(CellEdit.delete(column));
       } else if (data != null) {

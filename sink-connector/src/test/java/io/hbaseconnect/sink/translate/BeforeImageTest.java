@@ -190,7 +190,7 @@ class BeforeImageTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{\"id\":1}", "\"a\"", "Struct{id=1}"})
+  @ValueSource(strings = {"{\"n\":1}", "\"a\"", "Struct{id=1}"})
   void serializedKeyStandsForAFieldOnlyWherePutsShowThat(String key) {
     Trial trial = Trial.mapping("id :key");
     trial.assertBad(key, null, "key.converter");

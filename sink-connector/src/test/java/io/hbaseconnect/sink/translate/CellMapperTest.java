@@ -143,7 +143,7 @@ class CellMapperTest {
   void bareValueGoesToTheValueColumn() {
     assertThat(new Trial().show("k", "'text'")).isEqualTo("EDIT k d:value=text");
     assertThat(Trial.mapping("{kafka.offset} :key").show("k", "5")).isEqualTo("EDIT 7 d:value=5");
-    assertThat(Trial.mapping("a d:a").show("k", "5")).isEqualTo("EDIT k d:value=5");
+    assertThat(Trial.mapping("a d:a, * d:*").show("k", "5")).isEqualTo("EDIT k d:value=5");
     assertThat(Trial.mapping("kafka.value d:raw").show("k", "5")).isEqualTo("EDIT k d:raw=5");
   }
 

@@ -82,9 +82,15 @@ class RowKeysTest {
   @Test
   void keyThatHBaseWouldRefuseNamesItsField() {
     Trial trial = Trial.mapping("a :key, b :key");
-    trial.assertBad(null, "{a: 'x|y', b: 1}", "\"a\"", "delimiter");
     trial.assertBad(null, "{a: 'x'}", "\"b\"", "missing");
     trial.assertBad(null, "{a: 'x', b: '" + "y".repeat(40_000) + "'}", "32767");
+  }
+
+  @Test
+  void partMayHoldTheDelimiter() {
+    Trial trial = Trial.mapping("a :key, b :key, v d:v");
+    assertThat(trial.show(null, "{a: 'x|y', b: 'z', v: 1}")).isEqualTo("EDIT x~1y~;z d:v=1");
+    assertThat(trial.show(null, "{a: 'x', b: 'y|z', v: 1}")).isEqualTo("EDIT x|y|z d:v=1");
   }
 
   @Test

@@ -83,8 +83,8 @@ final class Trial {
   }
 
   /** Another task of the same connector, which knows only what the catalog does. */
-  Trial restarted() {
-    Trial next = new Trial(settings);
+  Trial restarted(String... changedSettings) {
+    Trial next = new Trial(ObjectArrays.concat(settings, changedSettings, String.class));
     next.inferred.reset(EntryFormat.read(EntryFormat.write(inferred.entry())));
     return next;
   }

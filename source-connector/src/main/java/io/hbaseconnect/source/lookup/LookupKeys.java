@@ -155,15 +155,15 @@ final class LookupKeys {
   }
 
   private byte @Nullable [] join(IntFunction<byte @Nullable []> part) {
-    byte[][] framed = new byte[keyParts.size()][];
-    for (int i = 0; i < framed.length; i++) {
+    byte[][] parts = new byte[keyParts.size()][];
+    for (int i = 0; i < parts.length; i++) {
       byte[] bytes = part.apply(i);
-      if (bytes == null || (bytes.length == 0 && framed.length == 1)) {
+      if (bytes == null || (bytes.length == 0 && parts.length == 1)) {
         return null;
       }
-      framed[i] = keys.frame(i, bytes);
+      parts[i] = keys.checked(i, bytes);
     }
-    return keys.join(framed);
+    return keys.join(parts);
   }
 
   private static boolean isVerbatim(Format format) {

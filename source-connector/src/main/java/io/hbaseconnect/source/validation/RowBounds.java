@@ -73,9 +73,7 @@ public final class RowBounds {
                     + codec.form()
                     + "\". Give a value for each part, with commas between.");
           }
-          byte[][] framed = new byte[values.size()][];
-          Arrays.setAll(framed, i -> codec.frame(i, encode(codec.codec(i), values.get(i))));
-          return new RowKey(codec.join(framed));
+          return new RowKey(codec.join(encode(codec, values)));
         });
   }
 
@@ -83,20 +81,12 @@ public final class RowBounds {
     return new RowKey(Bytes.add(new byte[] {(byte) bucket}, key));
   }
 
-  /**
-   * The last value gets no delimiter, so that "a" also comes before the keys that start with "ab".
-   */
   private static byte[] bound(String setting, String text, KeyCodec codec) {
     return reading(
         setting,
         codec,
         () -> {
-          List<String> values = values(text, codec);
-          byte[] bound = {};
-          for (int i = 0; i < values.size(); i++) {
-            byte[] part = encode(codec.codec(i), values.get(i));
-            bound = Bytes.add(bound, i < values.size() - 1 ? codec.frame(i, part) : part);
-          }
+          byte[] bound = codec.start(encode(codec, values(text, codec)));
           if (bound.length >= KeyCodec.MAX_LENGTH) {
             throw new IllegalArgumentException("This is longer than a row key can be.");
           }
@@ -127,7 +117,14 @@ public final class RowBounds {
     }
   }
 
-  private static byte[] encode(Codec codec, String value) {
-    return codec.encode(codec.format().type().kind() == Kind.BINARY ? Escapes.parse(value) : value);
+  private static byte[][] encode(KeyCodec keys, List<String> values) {
+    byte[][] parts = new byte[values.size()][];
+    for (int i = 0; i < parts.length; i++) {
+      Codec codec = keys.codec(i);
+      String value = values.get(i);
+      parts[i] =
+          codec.encode(codec.format().type().kind() == Kind.BINARY ? Escapes.parse(value) : value);
+    }
+    return parts;
   }
 }
