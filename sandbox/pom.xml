@@ -26,7 +26,7 @@
       <artifactId>hbase-client</artifactId>
     </dependency>
     <dependency>
-      <!-- For ScanGate, which runs in a region server. -->
+      <!-- For the coprocessors, which run in a region server. -->
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-server</artifactId>
       <version>${hbase.version}</version>

@@ -173,6 +173,22 @@ class KerberosIT {
   }
 
   @Test
+  void grantOnOneColumnIsEnoughToWriteIt() {
+    Permission.Builder column =
+        Permission.newBuilder(TableName.valueOf(table.create("a", "d").name()))
+            .withFamily(Bytes.toBytes("d"))
+            .withQualifier(Bytes.toBytes("name"));
+    grant(table, "first", column.withActions(Action.READ, Action.WRITE));
+    scenario.topic().send("a", "{name: 'Ann'}").send("b", "{name: 'Bo'}");
+
+    Sink sink = sink("first").with("mapping.columns", MAPPING).deploy().awaitCommitted();
+    scenario.topic().send("a", "{name: null}");
+    sink.awaitCommitted();
+
+    table.assertRows("{b: {'d:name': 'Bo'}}");
+  }
+
+  @Test
   void countersNeedNoMoreRightsOnceTheGuardsFamilyExists() {
     grant(table.create("d", "_guard"), "first", Action.READ, Action.WRITE);
     scenario.topic().send("a", "{n: 2}").send("a", "{n: 3}");

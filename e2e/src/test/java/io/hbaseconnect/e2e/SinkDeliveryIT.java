@@ -1,16 +1,18 @@
 package io.hbaseconnect.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
-import io.hbaseconnect.e2e.fixture.HBaseProxy;
+import io.hbaseconnect.e2e.fixture.HeldWrites;
 import io.hbaseconnect.e2e.fixture.Message;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.e2e.fixture.Topic;
-import io.hbaseconnect.sandbox.server.Worker;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +21,13 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.quotas.QuotaSettingsFactory;
+import org.apache.hadoop.hbase.quotas.SpaceViolationPolicy;
 import org.apache.hadoop.hbase.quotas.ThrottleType;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Late writes, rebalances and refusals that must neither lose a record nor stall the sink. */
 @EndToEnd
@@ -71,34 +75,40 @@ class SinkDeliveryIT {
   }
 
   @Test
-  void callThatArrivesLateOverwritesAndDeletesNothingLater(Scenario scenario) {
+  void recordWinsOverAnEarlierPutHoweverSlowlyTheClockIsRead(
+      Scenario scenario, @TempDir Path folder) throws IOException {
     Table table = scenario.table().create("d");
-    try (HBaseProxy proxy = new HBaseProxy(scenario.hbase().rpcPorts())) {
-      Config<Sink> config = scenario.sink().with("catalog.table", "");
-      Worker slow =
-          scenario.startStandaloneWorker(
-              options -> options.withFlags(List.of(proxy.flag(scenario.sandbox().logs()))), config);
-      Sink sink = config.on(slow);
-      scenario.topic().send("first", "{a: 1}");
-      sink.await().until(() -> !table.rows().isEmpty());
-      proxy.use(Duration.ofSeconds(3));
+    HeldWrites.of(table, folder).slowClockReadings();
+    scenario.topic().send("first", "{a: 1}");
+    Sink sink = scenario.sink().deploy().awaitCommitted();
 
-      scenario
-          .topic()
-          .send(
-              List.of(Message.json("k", "{a: 'old', landed: 1}"), Message.json("j", "{a: null}")));
-      sink.await().until(proxy::holdsBytes);
-      proxy.use(Duration.ZERO);
-      table.put("{k: {'d:a': 'new'}, j: {'d:a': 'new'}}");
-      sink.awaitCommitted();
-      slow.stop();
-    }
+    table.put("{k: {'d:a': 'other'}, j: {'d:a': 'other'}}");
+    scenario.topic().send("k", "{a: 'record'}").sendTombstone("j");
+    sink.awaitCommitted();
+
+    table.assertRows("{first: {'d:a': '1'}, k: {'d:a': 'record'}}");
+  }
+
+  @Test
+  void callThatArrivesLateOverwritesAndDeletesNothingLater(Scenario scenario, @TempDir Path folder)
+      throws IOException {
+    Table table = scenario.table().create("d");
+    HeldWrites writes = HeldWrites.of(table, folder);
+    scenario.topic().send("first", "{a: 1}");
+    Sink sink = scenario.sink().deploy().awaitCommitted();
+    List<Message> late =
+        List.of(Message.json("k", "{a: 'old', landed: 1}"), Message.json("l", "{a: null}"));
+
+    writes.holdNext(sink, () -> scenario.topic().send(late));
+    table.put("{k: {'d:a': 'new'}, l: {'d:a': 'new'}}");
+    writes.release();
+    sink.awaitCommitted();
 
     table.assertRows(
-        "{first: {'d:a': '1'}, j: {'d:a': 'new'}, k: {'d:a': 'new', 'd:landed': '1'}}");
+        "{first: {'d:a': '1'}, l: {'d:a': 'new'}, k: {'d:a': 'new', 'd:landed': '1'}}");
     assertThat(scenario.hbaseClient().scan(table.name(), new Scan().setRaw(true)))
         .as("the reading of the clock leaves no cell")
-        .allMatch(cell -> List.of("first", "j", "k").contains(cell.row()));
+        .allMatch(cell -> List.of("first", "k", "l").contains(cell.row()));
   }
 
   @Test
@@ -214,6 +224,49 @@ class SinkDeliveryIT {
     sink.awaitCommitted();
 
     assertThat(table.rows()).hasSize(1501);
+  }
+
+  @Test
+  @Tag("long")
+  void tableOverItsSpaceQuotaTakesDeletes(Scenario scenario) {
+    scenario.hbase().stop();
+    scenario
+        .hbase()
+        .configure(
+            options ->
+                options
+                    .with("hbase.quota.enabled", "true")
+                    .with("hbase.regionserver.quotas.fs.utilization.chore.delay", "500")
+                    .with("hbase.regionserver.quotas.fs.utilization.chore.period", "500")
+                    .with("hbase.regionserver.quotas.region.size.reporting.chore.delay", "500")
+                    .with("hbase.regionserver.quotas.region.size.reporting.chore.period", "500")
+                    .with("hbase.regionserver.quotas.policy.refresher.chore.delay", "500")
+                    .with("hbase.regionserver.quotas.policy.refresher.chore.period", "500")
+                    .with("hbase.master.quotas.observer.chore.delay", "500")
+                    .with("hbase.master.quotas.observer.chore.period", "500"));
+    scenario.hbase().start();
+    Table table = scenario.table().create("d");
+    scenario.topic().send("j", "{a: 1, b: 2}").send("k", "{a: 1}");
+    Sink sink = scenario.sink().deploy().awaitCommitted();
+    table.administer(Admin::flush);
+    table.administer(
+        (admin, name) ->
+            admin.setQuota(
+                QuotaSettingsFactory.limitTableSpace(name, 1, SpaceViolationPolicy.NO_INSERTS)));
+    sink.await()
+        .untilAsserted(
+            () ->
+                assertThatThrownBy(() -> table.put("{j: {'d:b': '2'}}"))
+                    .hasStackTraceContaining("NO_INSERTS"));
+
+    scenario.topic().sendTombstone("k");
+    sink.awaitCommitted();
+    sink.stop();
+    scenario.topic().send("j", "{a: null}");
+    sink.resume();
+    sink.awaitCommitted();
+
+    table.assertRows("{j: {'d:b': '2'}}");
   }
 
   private static long metric(Scenario scenario, String name) {

@@ -14,6 +14,8 @@ import io.hbaseconnect.sink.sort.StagedCell;
 import io.hbaseconnect.sink.table.TableAbsence;
 import io.hbaseconnect.sink.table.TableFamilies;
 import io.hbaseconnect.sink.table.WritePolicy;
+import io.hbaseconnect.sink.write.MutationSink;
+import io.hbaseconnect.sink.write.ServerClocks;
 import io.hbaseconnect.sink.write.TableMetrics;
 import io.hbaseconnect.sink.write.TableSink;
 import io.hbaseconnect.sink.write.WriteContext;
@@ -55,7 +57,7 @@ public final class BulkLoadSink implements TableSink {
   private static final long LOOK_NANOS = MILLISECONDS.toNanos(20);
 
   private final TableName table;
-  private final TableSink puts;
+  private final MutationSink puts;
   private final Backfill backfill;
   private final LoadTarget target;
   private final TableFamilies families;
@@ -79,9 +81,10 @@ public final class BulkLoadSink implements TableSink {
 
   public BulkLoadSink(
       TableName table,
-      TableSink puts,
+      MutationSink puts,
       Backfill backfill,
       HBaseClient client,
+      ServerClocks clocks,
       TableFamilies families,
       RetryBackoff backoff,
       TableAbsence absence,
@@ -95,7 +98,7 @@ public final class BulkLoadSink implements TableSink {
     this.absence = absence;
     this.metrics = metrics;
     this.context = context;
-    target = new LoadTarget(client, table, context.ticker());
+    target = new LoadTarget(client, table, clocks);
     restUntil = now();
   }
 
@@ -238,7 +241,8 @@ public final class BulkLoadSink implements TableSink {
       finish();
     } else if (times == null) {
       attemptStart = now();
-      times = backfill.inBackground(() -> target.reserveTimes(load));
+      long after = puts.latestTimestamp();
+      times = backfill.inBackground(() -> target.reserveTimes(load, after));
     } else if (times.isDone()
         && !times.isCompletedExceptionally()
         && context.lease().isValid(now())
@@ -263,7 +267,6 @@ public final class BulkLoadSink implements TableSink {
       backoff.ended();
     }
     backfill.ended(load);
-    puts.assigned();
     for (BufferedChange change : load.followers()) {
       context.weigher().accept(-change.weight());
       puts.add(change);

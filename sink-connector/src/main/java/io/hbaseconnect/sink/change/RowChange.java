@@ -3,6 +3,7 @@ package io.hbaseconnect.sink.change;
 import io.hbaseconnect.common.mapping.Column;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.HConstants;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,14 @@ public record RowChange(
     return sweep != null
         ? sweep.test(column)
         : action == Action.REPLACE || action == Action.DELETE_ROW;
+  }
+
+  /** A column that the change writes or deletes by name, so one that its user may write. */
+  public Optional<Column> anyColumn() {
+    return edits.stream()
+        .filter(edit -> edit.op() != CellEdit.Op.KEEP)
+        .map(CellEdit::column)
+        .findFirst();
   }
 
   /** About the bytes that the change takes in a request. */

@@ -26,6 +26,7 @@ import io.hbaseconnect.sink.table.WritePolicy;
 import io.hbaseconnect.sink.write.MutationSink;
 import io.hbaseconnect.sink.write.PendingAcknowledgements;
 import io.hbaseconnect.sink.write.RecordReporter;
+import io.hbaseconnect.sink.write.ServerClocks;
 import io.hbaseconnect.sink.write.TableMetrics;
 import io.hbaseconnect.sink.write.TableSink;
 import io.hbaseconnect.sink.write.WriteContext;
@@ -251,9 +252,12 @@ final class SinkPipeline implements AutoCloseable {
   }
 
   private TableSink newSink(TableName table, Target target) {
-    TableSink puts =
+    AsyncConnection hbase = client.call("connect", CompletableFuture::completedFuture);
+    ServerClocks clocks = new ServerClocks(hbase, table, context.ticker());
+    MutationSink puts =
         new MutationSink(
-            client.call("connect", hbase -> CompletableFuture.completedFuture(open(hbase, table))),
+            open(hbase, table),
+            clocks,
             target.pipeline.families(),
             new WriteBuffer(config.writeBuffer(), config.linger(), context.ticker()),
             target.backoff,
@@ -267,6 +271,7 @@ final class SinkPipeline implements AutoCloseable {
             puts,
             backfill,
             client,
+            clocks,
             target.pipeline.families().families(),
             target.backoff,
             newAbsence(),

@@ -2,15 +2,13 @@ package io.hbaseconnect.sink.write;
 
 import com.google.common.collect.Lists;
 import io.hbaseconnect.common.connection.ConnectionSettings;
-import io.hbaseconnect.common.connection.HBaseFailure;
+import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.buffer.TakenRow;
-import io.hbaseconnect.sink.change.CellEdit;
-import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.table.TableFamilies;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.client.AsyncTable;
 import org.apache.hadoop.hbase.client.Get;
@@ -29,7 +27,7 @@ final class InFlightBatch {
   private final TableFamilies families;
   private final List<RowWrite> writes;
   private final boolean singly;
-  private final WriteClock clock;
+  private final @Nullable BatchTimestamps timestamps;
   private final WriteContext context;
   private final List<TakenRow> rows;
   private final long start;
@@ -38,7 +36,6 @@ final class InFlightBatch {
   private long callStart;
   private boolean writing;
   private boolean stamped;
-  private @Nullable CompletableFuture<ClockReading> reading;
 
   /**
    * Sends the reads.
@@ -50,9 +47,9 @@ final class InFlightBatch {
       TableFamilies families,
       List<TakenRow> rows,
       boolean singly,
-      WriteClock clock,
+      ServerClocks clocks,
+      WriteTimes times,
       WriteContext context) {
-    this.clock = clock;
     this.context = context;
     this.rows = rows;
     start = context.ticker().read();
@@ -61,7 +58,11 @@ final class InFlightBatch {
     this.families = families;
     writes = rows.stream().map(row -> new RowWrite(row, families)).toList();
     this.singly = singly;
-    readClock();
+    List<RowWrite> undated = writes.stream().filter(RowWrite::isStamped).toList();
+    timestamps =
+        clockColumn(undated)
+            .map(column -> new BatchTimestamps(table.getName(), undated, column, clocks, times))
+            .orElse(null);
     read();
   }
 
@@ -75,12 +76,13 @@ final class InFlightBatch {
 
   /** To be called once {@link #advance} has returned true. */
   BatchResult finish(TableMetrics metrics) {
+    if (timestamps != null) {
+      timestamps.finish();
+    }
     BatchResult result =
         new BatchResult(writes, singly, table.getName(), metrics, context.reporter());
     if (result.failure() == null) {
       noteAnswer(context.ticker().read());
-    } else {
-      clock.expire(context.ticker().read());
     }
     return result;
   }
@@ -104,58 +106,46 @@ final class InFlightBatch {
 
   /** Sends the writes once the reads are back, and tells whether the writes are. */
   boolean advance() {
-    if (!writing && isAnswered()) {
+    if (!writing
+        && (((timestamps == null || timestamps.advance()) && isAnswered()) || isOverdue())) {
       write();
     }
-    return writing && isAnswered();
+    return writing && (isAnswered() || isOverdue());
   }
 
   private boolean isAnswered() {
     while (answered < calls.size() && calls.get(answered).isDone()) {
       answered++;
     }
-    return answered == calls.size() || context.ticker().read() - callStart > PATIENCE;
+    return answered == calls.size();
   }
 
-  /** If no column is known, the batch has only row deletes, which the server then stamps. */
-  private void readClock() {
-    stamped = writes.stream().anyMatch(RowWrite::isStamped);
-    if (stamped && !clock.isFresh(start)) {
-      reading =
-          writes.stream()
-              .flatMap(write -> write.group.last().change().edits().stream())
-              .map(CellEdit::column)
-              .findFirst()
-              .or(() -> families.anyColumn(writes.get(0).group.last().policy()))
-              .map(column -> ClockReading.take(table, column, context.ticker()))
-              .orElse(null);
-      stamped = reading != null;
-      if (reading != null) {
-        calls.add(reading);
+  private boolean isOverdue() {
+    return context.ticker().read() - callStart > PATIENCE;
+  }
+
+  /** If no column is known, the writes are row deletes, which the server then stamps. */
+  private Optional<Column> clockColumn(List<RowWrite> undated) {
+    for (RowWrite write : undated) {
+      Optional<Column> column = write.group.last().change().anyColumn();
+      if (column.isPresent()) {
+        return column;
       }
     }
+    return undated.stream()
+        .findFirst()
+        .flatMap(write -> families.anyColumn(write.group.last().policy()));
   }
 
-  /** The lease is checked for the very moment of the timestamp, so no later owner's is older. */
-  private long timestamp() {
+  /** The lease is checked for the very moment of the timestamps, so no later owner's are older. */
+  private void stamp() {
     long now = context.ticker().read();
-    if (reading != null) {
-      try {
-        ClockReading read = RowWrite.result(reading);
-        context.lease().noteGap(clock.set(read.serverMillis(), read.asked(), read.answered()), now);
-        noteAnswer(now);
-      } catch (CompletionException e) {
-        RowWrite.Failed failed =
-            new RowWrite.Failed(HBaseFailure.of("write to table " + table.getName(), e));
-        writes.forEach(write -> write.abandon(failed));
-        return RowChange.CLOCK;
-      }
-    }
+    stamped = timestamps != null && timestamps.stamp(context.lease(), now);
+    noteAnswer(now);
     if (!context.lease().isValid(now)) {
       writes.forEach(write -> write.abandon(new RowWrite.Again(false)));
       stamped = false;
     }
-    return stamped ? clock.millis(now) : RowChange.CLOCK;
   }
 
   private void read() {
@@ -191,11 +181,11 @@ final class InFlightBatch {
   }
 
   private void write() {
-    long timestamp = timestamp();
+    stamp();
     List<RowWrite> senders = new ArrayList<>(writes.size());
     List<Row> actions = new ArrayList<>(writes.size());
     for (RowWrite write : writes) {
-      Row action = write.plan(families, table.getName(), timestamp);
+      Row action = write.plan(families, table.getName());
       if (action != null) {
         senders.add(write);
         actions.add(action);
@@ -210,6 +200,9 @@ final class InFlightBatch {
     }
     for (int i = 0; i < senders.size(); i++) {
       senders.get(i).written = calls.get(i);
+    }
+    if (timestamps != null) {
+      calls.add(timestamps.sent());
     }
   }
 }

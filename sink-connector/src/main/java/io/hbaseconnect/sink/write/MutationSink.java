@@ -38,11 +38,13 @@ public final class MutationSink implements TableSink {
   private final WriteContext context;
   private final List<InFlightBatch> batches = new ArrayList<>();
   private final PendingAcknowledgements acknowledgements;
-  private final WriteClock clock;
+  private final ServerClocks clocks;
+  private final WriteTimes times = new WriteTimes();
   private final BatchLimit limit = new BatchLimit();
 
   public MutationSink(
       AsyncTable<?> table,
+      ServerClocks clocks,
       FamilyProvisioner familyProvisioner,
       WriteBuffer buffer,
       RetryBackoff backoff,
@@ -50,6 +52,7 @@ public final class MutationSink implements TableSink {
       TableMetrics metrics,
       WriteContext context) {
     this.table = table;
+    this.clocks = clocks;
     this.familyProvisioner = familyProvisioner;
     this.buffer = buffer;
     this.backoff = backoff;
@@ -57,7 +60,11 @@ public final class MutationSink implements TableSink {
     this.metrics = metrics;
     this.context = context;
     acknowledgements = new PendingAcknowledgements(context.ticker());
-    clock = new WriteClock(now());
+  }
+
+  /** The latest timestamp that a finished batch has given, or 0. */
+  public long latestTimestamp() {
+    return times.latest();
   }
 
   @Override
@@ -106,7 +113,8 @@ public final class MutationSink implements TableSink {
               familyProvisioner.families(),
               buffer.take(familyProvisioner.families()::isVersioned, limit.rows()),
               singly,
-              clock,
+              clocks,
+              times,
               context);
       batches.add(batch);
       batch.advance();
@@ -127,7 +135,7 @@ public final class MutationSink implements TableSink {
 
   @Override
   public void assigned() {
-    clock.expire(now());
+    times.assigned();
   }
 
   @Override

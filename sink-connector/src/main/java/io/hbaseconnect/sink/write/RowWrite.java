@@ -6,6 +6,7 @@ import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.sink.buffer.ChangeGroup;
 import io.hbaseconnect.sink.buffer.TakenRow;
 import io.hbaseconnect.sink.change.BadRecord;
+import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.table.TableFamilies;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -33,6 +34,12 @@ public final class RowWrite {
   CompletableFuture<Result> references = UNREAD;
   CompletableFuture<?> written = UNREAD;
 
+  /** For the changes that have none of their own. */
+  long timestamp = RowChange.CLOCK;
+
+  /** Whether the timestamp may be from another server's clock. */
+  boolean misdated;
+
   private @Nullable WritePlan plan;
   private @Nullable Ending ending;
 
@@ -41,7 +48,7 @@ public final class RowWrite {
 
   record Done(WritePlan plan) implements Ending {}
 
-  /** The row must be read again, or the partition may have gone. */
+  /** The row must be read or dated again, or the partition may have gone. */
   record Again(boolean oneByOne) implements Ending {}
 
   record Failed(HBaseFailure failure) implements Ending {}
@@ -62,13 +69,13 @@ public final class RowWrite {
     return group.last().policy().stamps(group.last().change());
   }
 
-  /** Ends it before anything is sent. */
+  /** Ends it before anything is sent. The first cause counts, so that no failure is hidden. */
   void abandon(Ending how) {
-    ending = how;
+    ending = ending == null ? how : ending;
   }
 
   /** Returns what to send, if anything. Reads that are still under way have timed out. */
-  @Nullable Row plan(TableFamilies families, TableName table, long batchTimestamp) {
+  @Nullable Row plan(TableFamilies families, TableName table) {
     if (isRevoked()) {
       ending = new Again(false);
     }
@@ -78,7 +85,7 @@ public final class RowWrite {
     try {
       StoredRow stored =
           new StoredRow(result(conditions), result(survey), result(history), result(references));
-      plan = new WritePlanner(group, reads, stored, families, batchTimestamp).plan();
+      plan = new WritePlanner(group, reads, stored, families, timestamp).plan();
       return plan.action();
     } catch (BadRecord e) {
       ending = new Bad(String.valueOf(e.getMessage()));
@@ -96,7 +103,7 @@ public final class RowWrite {
       boolean refused =
           result(written) instanceof CheckAndMutateResult condition && !condition.isSuccess();
       WritePlan.Next next = requireNonNull(plan).next();
-      return refused || next != WritePlan.Next.NOTHING
+      return refused || misdated || next != WritePlan.Next.NOTHING
           ? new Again(next == WritePlan.Next.ONE_BY_ONE)
           : new Done(plan);
     } catch (CompletionException e) {

@@ -31,13 +31,9 @@ final class WritePlanner {
   private final ChangeResolver resolver;
   private final MutationBuilder mutations;
 
-  /** The batch's timestamp is for the changes that have none of their own. */
+  /** The timestamp is for the changes that have none of their own. */
   WritePlanner(
-      ChangeGroup group,
-      RowReads reads,
-      StoredRow stored,
-      TableFamilies families,
-      long batchTimestamp) {
+      ChangeGroup group, RowReads reads, StoredRow stored, TableFamilies families, long timestamp) {
     this.group = group;
     this.reads = reads;
     this.stored = stored;
@@ -46,11 +42,7 @@ final class WritePlanner {
     last = group.last().change();
     marker = GuardMarker.parse(stored.value(reads.marker()), stored.timestamp(reads.marker()));
     resolver = new ChangeResolver(stored, families, policy);
-    mutations =
-        new MutationBuilder(
-            last.row(),
-            policy.config().durability(),
-            policy.stamps(last) ? batchTimestamp : RowChange.CLOCK);
+    mutations = new MutationBuilder(last.row(), policy.config().durability(), timestamp);
   }
 
   /** Throws {@link BadRecord} if the checked cell cannot be read, or the guard cannot tell. */

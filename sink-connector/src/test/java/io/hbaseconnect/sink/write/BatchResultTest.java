@@ -111,7 +111,7 @@ class BatchResultTest {
     List<RowWrite> writes =
         buffer.take(column -> false, 100).stream().map(row -> new RowWrite(row, families)).toList();
     for (RowWrite write : writes) {
-      Throwable error = errors.get(Bytes.toString(write.plan(families, TABLE, 5).getRow()));
+      Throwable error = errors.get(Bytes.toString(write.plan(families, TABLE).getRow()));
       write.written = error == null ? RowWrite.UNREAD : CompletableFuture.failedFuture(error);
     }
     BatchResult result = new BatchResult(writes, singly, TABLE, metrics, reporter);

@@ -1,0 +1,174 @@
+package io.hbaseconnect.sink.write;
+
+import io.hbaseconnect.common.connection.HBaseFailure;
+import io.hbaseconnect.common.mapping.Column;
+import io.hbaseconnect.sink.offset.PartitionLease;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.hadoop.hbase.HRegionLocation;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.quotas.SpaceLimitingException;
+
+/**
+ * Dates a batch's writes, each by the clock of its row's server. That clock is read after the batch
+ * is taken, so a timestamp is not before any write that the server had acknowledged when the record
+ * came, and never ahead of the server.
+ */
+final class BatchTimestamps {
+  /** A clock that trails earlier writes by more is waited for as an outage is, and warned of. */
+  private static final long QUIET_WAIT_MILLIS = 100;
+
+  private final TableName table;
+  private final List<RowWrite> writes;
+  private final List<byte[]> keys;
+  private final Column column;
+  private final ServerClocks clocks;
+  private final WriteTimes times;
+  private final CompletableFuture<List<HRegionLocation>> located;
+  private final CompletableFuture<LongSummaryStatistics> takeover;
+  private final List<RegionWrites> regions = new ArrayList<>();
+  private Map<ServerName, CompletableFuture<ClockReading>> readings = Map.of();
+  private final Map<RegionInfo, Long> given = new HashMap<>();
+  private CompletableFuture<List<HRegionLocation>> addressed;
+
+  /** The writes of one region, and the timestamp that they must pass. */
+  private record RegionWrites(HRegionLocation location, List<RowWrite> writes, long floor) {}
+
+  /** The writes are in key order, and the user may write the column. */
+  BatchTimestamps(
+      TableName table,
+      List<RowWrite> writes,
+      Column column,
+      ServerClocks clocks,
+      WriteTimes times) {
+    this.table = table;
+    this.writes = writes;
+    this.column = column;
+    this.clocks = clocks;
+    this.times = times;
+    keys = writes.stream().map(write -> write.group.last().change().row()).toList();
+    located = clocks.locate(keys);
+    addressed = located;
+    takeover = times.takeover(() -> clocks.readAll(column));
+  }
+
+  /** Asks the servers once they are known, and tells whether {@link #stamp} needs nothing more. */
+  boolean advance() {
+    if (!located.isDone() || !takeover.isDone()) {
+      return false;
+    } else if (regions.isEmpty()
+        && !located.isCompletedExceptionally()
+        && !takeover.isCompletedExceptionally()) {
+      ask(located.join(), takeover.join().getMax());
+    }
+    return readings.values().stream().allMatch(CompletableFuture::isDone);
+  }
+
+  /**
+   * Gives each write its timestamp, or ends it. A call that is still under way has timed out.
+   *
+   * @return whether any server has answered
+   */
+  boolean stamp(PartitionLease lease, long now) {
+    try {
+      RowWrite.result(located);
+      RowWrite.result(takeover);
+    } catch (CompletionException e) {
+      fail(writes, e);
+      return false;
+    }
+    Map<ServerName, ClockReading> answers = new HashMap<>();
+    for (RegionWrites region : regions) {
+      ServerName server = region.location.getServerName();
+      CompletableFuture<ClockReading> call = readings.get(server);
+      try {
+        if (call != null) {
+          ClockReading reading = RowWrite.result(call);
+          answers.put(server, reading);
+          stamp(region, reading.millisAt(now));
+        }
+      } catch (CompletionException e) {
+        fail(region.writes, e);
+      }
+    }
+    answers.forEach(
+        (server, reading) -> lease.noteGap(times.missed(server.getAddress(), reading), now));
+    return !answers.isEmpty();
+  }
+
+  /** To be called just after the writes have left. {@link #finish} needs the answer. */
+  CompletableFuture<?> sent() {
+    addressed =
+        given.isEmpty() ? CompletableFuture.completedFuture(List.of()) : clocks.locate(keys);
+    return addressed;
+  }
+
+  /**
+   * The client can learn of a move at any time, and then sends a write, or a reading, to another
+   * server than was meant. All the writes that were meant for that server are repeated.
+   */
+  void finish() {
+    if (given.isEmpty()) {
+      return;
+    }
+    given.forEach(times::given);
+    boolean known = addressed.isDone() && !addressed.isCompletedExceptionally();
+    Set<ServerName> left = new HashSet<>();
+    for (int i = 0; i < keys.size(); i++) {
+      ServerName meant = located.join().get(i).getServerName();
+      if (!known || !meant.equals(addressed.join().get(i).getServerName())) {
+        left.add(meant);
+      }
+    }
+    for (RegionWrites region : regions) {
+      if (left.contains(region.location.getServerName())) {
+        region.writes.forEach(write -> write.misdated = true);
+      }
+    }
+  }
+
+  /** The floors are taken first, so that a batch which overtakes this one cannot hold it back. */
+  private void ask(List<HRegionLocation> locations, long inherited) {
+    for (int start = 0, end = 1; start < locations.size(); end++) {
+      HRegionLocation location = locations.get(start);
+      if (end == locations.size() || !location.getRegion().containsRow(keys.get(end))) {
+        long floor = Math.max(inherited, times.latest(location.getRegion()));
+        regions.add(new RegionWrites(location, writes.subList(start, end), floor));
+        start = end;
+      }
+    }
+    readings = clocks.read(regions.stream().map(RegionWrites::location).toList(), column);
+  }
+
+  /** To date a write past its floor at once would hide the later puts of other programs. */
+  private void stamp(RegionWrites region, long timestamp) {
+    long behind = region.floor - timestamp;
+    if (behind < 0) {
+      given.put(region.location.getRegion(), timestamp);
+      region.writes.forEach(write -> write.timestamp = timestamp);
+    } else {
+      RowWrite.Ending ending =
+          behind > QUIET_WAIT_MILLIS
+              ? new RowWrite.Failed(clocks.behind(behind))
+              : new RowWrite.Again(false);
+      region.writes.forEach(write -> write.abandon(ending));
+    }
+  }
+
+  /** A space quota that refuses the reading may allow deletes, which the server then stamps. */
+  private void fail(List<RowWrite> affected, CompletionException error) {
+    HBaseFailure failure = HBaseFailure.of("write to table " + table, error);
+    if (!failure.is(SpaceLimitingException.class)) {
+      affected.forEach(write -> write.abandon(new RowWrite.Failed(failure)));
+    }
+  }
+}
