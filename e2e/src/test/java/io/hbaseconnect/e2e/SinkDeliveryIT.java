@@ -1,7 +1,6 @@
 package io.hbaseconnect.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.quotas.QuotaSettingsFactory;
@@ -25,6 +25,7 @@ import org.apache.hadoop.hbase.quotas.SpaceViolationPolicy;
 import org.apache.hadoop.hbase.quotas.ThrottleType;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -133,6 +134,35 @@ class SinkDeliveryIT {
     sink.await()
         .during(Duration.ofSeconds(15))
         .untilAsserted(() -> scenario.table().assertRows("{j: {'d:a': 'new'}, k: {'d:a': 'new'}}"));
+  }
+
+  @Test
+  void taskThatWakesTakesBackARowThatWasDeletedAndCompactedAway(
+      Scenario scenario, @TempDir Path folder) throws IOException {
+    Table table = scenario.table().create("d");
+    HeldWrites writes = HeldWrites.of(table, folder);
+    scenario.topic().send("first", "{a: 1}");
+    Config<Sink> config = scenario.sink();
+    Sink sink = config.deploy().awaitCommitted();
+    List<Message> late = List.of(Message.json("gone", "{a: 1, b: 2}"), Message.json("k", "{a: 1}"));
+    writes.holdNext(sink, () -> scenario.topic().send(late));
+
+    scenario.worker().freeze();
+    try {
+      scenario.topic().sendTombstone("gone");
+      config.on(scenario.startSecondWorker()).awaitCommitted();
+      table.administer(Admin::flush).administer(Admin::majorCompact);
+      Awaitility.await().atMost(Duration.ofMinutes(1)).until(() -> rawCells(scenario) == 2);
+      writes.release();
+      Awaitility.await().until(() -> table.rows().containsKey("gone"));
+      table.administer(Admin::flush);
+    } finally {
+      scenario.worker().wake();
+    }
+
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(30))
+        .untilAsserted(() -> table.assertRows("{first: {'d:a': '1'}, k: {'d:a': '1'}}"));
   }
 
   @Test
@@ -253,11 +283,7 @@ class SinkDeliveryIT {
         (admin, name) ->
             admin.setQuota(
                 QuotaSettingsFactory.limitTableSpace(name, 1, SpaceViolationPolicy.NO_INSERTS)));
-    sink.await()
-        .untilAsserted(
-            () ->
-                assertThatThrownBy(() -> table.put("{j: {'d:b': '2'}}"))
-                    .hasStackTraceContaining("NO_INSERTS"));
+    sink.await().until(() -> table.ask(SinkDeliveryIT::isOverQuota));
 
     scenario.topic().sendTombstone("k");
     sink.awaitCommitted();
@@ -267,6 +293,20 @@ class SinkDeliveryIT {
     sink.awaitCommitted();
 
     table.assertRows("{j: {'d:b': '2'}}");
+    scenario.topic().send("j", "{a: 3}");
+    assertThat(sink.awaitFailure()).contains("SpaceLimitingException");
+  }
+
+  private static int rawCells(Scenario scenario) {
+    return scenario.hbaseClient().scan(scenario.table().name(), new Scan().setRaw(true)).size();
+  }
+
+  private static boolean isOverQuota(Admin admin, TableName table) throws IOException {
+    var quota =
+        admin
+            .getRegionServerSpaceQuotaSnapshots(admin.getRegionServers().iterator().next())
+            .get(table);
+    return quota != null && quota.getQuotaStatus().isInViolation();
   }
 
   private static long metric(Scenario scenario, String name) {

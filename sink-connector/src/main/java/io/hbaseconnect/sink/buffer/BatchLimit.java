@@ -6,7 +6,7 @@ package io.hbaseconnect.sink.buffer;
  */
 public final class BatchLimit {
   /** A row can need three reads, and servers warn of a request of more than 5,000 actions. */
-  static final int MAX_ROWS = 1500;
+  public static final int MAX_ROWS = 1500;
 
   /** A quota that is only used up refills in this time. Smaller batches would use it up sooner. */
   private static final long REFILL_MILLIS = 1000;

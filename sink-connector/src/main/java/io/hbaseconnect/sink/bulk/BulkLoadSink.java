@@ -24,12 +24,14 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -217,6 +219,11 @@ public final class BulkLoadSink implements TableSink {
   public boolean writesRevoked() {
     return puts.writesRevoked()
         || (writing != null && !writing.isDone() && !loads.getFirst().revoked().isEmpty());
+  }
+
+  @Override
+  public List<Delete> takeBack() {
+    return puts.takeBack();
   }
 
   private void gather(Load load, FlushMode mode) {

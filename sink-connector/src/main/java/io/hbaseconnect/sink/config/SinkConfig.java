@@ -1,5 +1,6 @@
 package io.hbaseconnect.sink.config;
 
+import com.google.common.primitives.Ints;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.config.Settings;
 import io.hbaseconnect.common.connection.ConnectionSettings;
@@ -69,6 +70,12 @@ public final class SinkConfig {
   public boolean isConsumerOf(int task, String clientId) {
     return clientId.equals("connector-consumer-" + name() + "-" + task)
         || clientId.equals(settings.given().get("consumer.override.client.id"));
+  }
+
+  /** The consumer's session, or Kafka's default: a worker does not tell its own settings. */
+  public Duration session() {
+    String own = settings.given().getOrDefault("consumer.override.session.timeout.ms", "");
+    return Duration.ofMillis(Objects.requireNonNullElse(Ints.tryParse(own.strip()), 45_000));
   }
 
   public boolean autoflush() {

@@ -26,13 +26,17 @@ public final class PartitionLease {
 
   private static final Logger log = LoggerFactory.getLogger(PartitionLease.class);
 
+  private final Duration session;
   private long lastRun;
   private long lastAnswer;
   private long lastSilence;
   private long doubtEnd;
   private boolean doubtful;
+  private boolean expired;
+  private boolean committing;
 
-  public PartitionLease(long now) {
+  public PartitionLease(Duration session, long now) {
+    this.session = session;
     renew(now);
   }
 
@@ -41,18 +45,36 @@ public final class PartitionLease {
     lastRun = now;
     lastAnswer = now;
     doubtful = false;
+    expired = false;
   }
 
   /** The consumer has been polled, and would have reported a lost partition by now. */
   public void polled(long now) {
+    committing = false;
     if (!isValid(now) && now - doubtEnd >= 0) {
       renew(now);
     }
   }
 
+  /**
+   * The worker has asked for offsets, as it does just before it revokes partitions in good order.
+   */
+  public void committing() {
+    committing = true;
+  }
+
+  /**
+   * Whether partitions that are closed now have been lost, so that another task may long have had
+   * them. After a long pause the worker can commit, or stop the task, before it learns of the loss.
+   */
+  public boolean isLost(long now) {
+    return (!isValid(now) && expired) || !committing;
+  }
+
   /** Whether a write may leave. Each call also notes that the task is running. */
   public boolean isValid(long now) {
     noteGap(now - lastRun, now);
+    expired |= now - lastRun > session.toNanos();
     lastRun = now;
     return !doubtful;
   }

@@ -64,6 +64,11 @@ public final class PartitionOffsetTracker {
       unacknowledged += more;
     }
 
+    /** Until it is, no offset past the record is committed. */
+    public boolean isAcknowledged() {
+      return unacknowledged == 0;
+    }
+
     /** Whether this is the record's first refusal. Each of its rows can have one. */
     public boolean refuse() {
       boolean firstRefusal = !refused;

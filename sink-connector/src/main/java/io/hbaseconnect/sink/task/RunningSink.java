@@ -51,7 +51,7 @@ public final class RunningSink implements AutoCloseable {
   private final SinkPipeline pipeline;
   private final RecordDispatcher dispatcher;
   private final Ticker ticker = Ticker.systemTicker();
-  private final PartitionLease lease = new PartitionLease(ticker.read());
+  private final PartitionLease lease;
   private final Map<TopicPartition, PartitionOffsetTracker> trackers = new HashMap<>();
   private @Nullable RuntimeException failure;
 
@@ -60,6 +60,7 @@ public final class RunningSink implements AutoCloseable {
 
   public RunningSink(SinkConfig config, int task, SinkTaskContext context) {
     this.context = context;
+    lease = new PartitionLease(config.session(), ticker.read());
     autoflush = config.autoflush();
     RetryBackoff backoff = new RetryBackoff(config.connection().retryTimeoutMillis(), ticker);
     reporter = new KafkaRecordReporter(config, context.errantRecordReporter());
@@ -115,6 +116,7 @@ public final class RunningSink implements AutoCloseable {
         failure = e;
       }
     }
+    lease.committing();
     Map<TopicPartition, OffsetAndMetadata> safe = new HashMap<>(delivered);
     trackers.forEach(
         (partition, tracker) ->
@@ -133,8 +135,12 @@ public final class RunningSink implements AutoCloseable {
     pause(autoflush ? !isFlushed() : !dispatcher.isEmpty());
   }
 
-  /** Drops the partitions' records, and waits until none can land after the next owner's. */
+  /**
+   * Drops the partitions' records, and waits until none can land after the next owner's. If the
+   * partitions were lost, some may have, and are taken back.
+   */
   public void revoked(Collection<TopicPartition> partitions) {
+    boolean lost = lease.isLost(ticker.read());
     partitions.stream()
         .map(trackers::remove)
         .filter(Objects::nonNull)
@@ -143,6 +149,9 @@ public final class RunningSink implements AutoCloseable {
     pipeline.dropRevoked();
     waitFor(
         ConnectionSettings.CALL_LIMIT.multipliedBy(2), () -> {}, () -> !pipeline.writesRevoked());
+    if (lost) {
+      pipeline.takeBack();
+    }
   }
 
   @Override

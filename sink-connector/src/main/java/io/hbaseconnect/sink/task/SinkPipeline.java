@@ -3,10 +3,12 @@ package io.hbaseconnect.sink.task;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.Lists;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
+import io.hbaseconnect.sink.buffer.BatchLimit;
 import io.hbaseconnect.sink.buffer.BufferedChange;
 import io.hbaseconnect.sink.buffer.FlushMode;
 import io.hbaseconnect.sink.buffer.WriteBuffer;
@@ -43,10 +45,15 @@ import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.AsyncTable;
+import org.apache.hadoop.hbase.client.Delete;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** All of a task's tables, which share one bounded buffer. Only the task's thread may use it. */
 final class SinkPipeline implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(SinkPipeline.class);
+
   /** Room for a few batches under way and the next, whose records outweigh their cells. */
   private static final int BUFFERS = 8;
 
@@ -240,6 +247,35 @@ final class SinkPipeline implements AutoCloseable {
 
   boolean writesRevoked() {
     return sinks.stream().anyMatch(TableSink::writesRevoked);
+  }
+
+  /** Undoes the late writes of partitions that were lost, and waits for that. */
+  void takeBack() {
+    targets.forEach(
+        (table, target) -> {
+          if (target.sink != null) {
+            takeBack(table, target.sink.takeBack());
+          }
+        });
+  }
+
+  /** To fail the task would mend nothing, and its lost records are not committed either way. */
+  private void takeBack(TableName table, List<Delete> deletes) {
+    try {
+      for (List<Delete> batch : Lists.partition(deletes, BatchLimit.MAX_ROWS)) {
+        client.call("write to table " + table, hbase -> hbase.getTable(table).deleteAll(batch));
+        log.info(
+            "The task has lost its partitions, and took back {} late writes to table {}.",
+            batch.size(),
+            table);
+      }
+    } catch (HBaseFailure e) {
+      log.error(
+          "The task has lost its partitions, and could not take back {} late writes. {}. Deleted"
+              + " rows may have come back; the command verify finds them.",
+          deletes.size(),
+          e.getMessage());
+    }
   }
 
   @Override

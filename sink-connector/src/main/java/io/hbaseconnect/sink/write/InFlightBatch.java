@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import io.hbaseconnect.common.connection.ConnectionSettings;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.buffer.TakenRow;
+import io.hbaseconnect.sink.offset.PartitionLease;
 import io.hbaseconnect.sink.table.TableFamilies;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +37,7 @@ final class InFlightBatch {
   private long callStart;
   private boolean writing;
   private boolean stamped;
+  private long stampedAt;
 
   /**
    * Sends the reads.
@@ -99,6 +101,13 @@ final class InFlightBatch {
     }
   }
 
+  /** Adds the writes if they have been under way for so long that a new owner can have come. */
+  void noteIfLate(LateWrites late) {
+    if (stamped && context.ticker().read() - stampedAt > PartitionLease.LONGEST_GAP.toNanos()) {
+      writes.forEach(write -> late.add(write.group, write.timestamp));
+    }
+  }
+
   /** Whether a write of a partition that the task no longer owns may yet land. */
   boolean writesRevoked() {
     return writing && writes.stream().anyMatch(RowWrite::isRevoked);
@@ -141,6 +150,7 @@ final class InFlightBatch {
   private void stamp() {
     long now = context.ticker().read();
     stamped = timestamps != null && timestamps.stamp(context.lease(), now);
+    stampedAt = now;
     noteAnswer(now);
     if (!context.lease().isValid(now)) {
       writes.forEach(write -> write.abandon(new RowWrite.Again(false)));

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.hadoop.hbase.client.AsyncTable;
+import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.quotas.RpcThrottlingException;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 
@@ -40,6 +41,7 @@ public final class MutationSink implements TableSink {
   private final PendingAcknowledgements acknowledgements;
   private final ServerClocks clocks;
   private final WriteTimes times = new WriteTimes();
+  private final LateWrites late = new LateWrites();
   private final BatchLimit limit = new BatchLimit();
 
   public MutationSink(
@@ -97,7 +99,11 @@ public final class MutationSink implements TableSink {
         finish(batch);
       }
     }
-    acknowledgements.run();
+    // A late write can be taken back only while its records are unacknowledged.
+    if (late.isEmpty() || context.lease().isValid(now())) {
+      acknowledgements.run();
+      late.prune();
+    }
   }
 
   @Override
@@ -148,12 +154,19 @@ public final class MutationSink implements TableSink {
     return batches.stream().anyMatch(batch -> batch.writesRevoked() && !batch.advance());
   }
 
+  @Override
+  public List<Delete> takeBack() {
+    batches.forEach(batch -> batch.noteIfLate(late));
+    return late.takeBack();
+  }
+
   /** In an outage one batch at a time tries the table. */
   private boolean hasRoom() {
     return batches.size() < (backoff.isLasting() ? 1 : MAX_BATCHES);
   }
 
   private void finish(InFlightBatch batch) {
+    batch.noteIfLate(late);
     BatchResult result = batch.finish(metrics);
     acknowledgements.after(
         result.reports(),

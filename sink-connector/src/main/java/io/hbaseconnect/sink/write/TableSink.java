@@ -2,6 +2,8 @@ package io.hbaseconnect.sink.write;
 
 import io.hbaseconnect.sink.buffer.BufferedChange;
 import io.hbaseconnect.sink.buffer.FlushMode;
+import java.util.List;
+import org.apache.hadoop.hbase.client.Delete;
 
 /**
  * Takes one table's changes to HBase, each row's in order, and acknowledges their records. No
@@ -35,4 +37,7 @@ public interface TableSink {
 
   /** Whether a write of a partition that the task no longer owns may yet land, or has only just. */
   boolean writesRevoked();
+
+  /** The deletes that undo what may have landed after the revoked partitions were lost. */
+  List<Delete> takeBack();
 }

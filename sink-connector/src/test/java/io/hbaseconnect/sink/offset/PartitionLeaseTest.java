@@ -3,10 +3,11 @@ package io.hbaseconnect.sink.offset;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class PartitionLeaseTest {
-  private final PartitionLease lease = new PartitionLease(0);
+  private final PartitionLease lease = new PartitionLease(Duration.ofSeconds(45), 0);
 
   @Test
   void taskThatKeepsRunningKeepsItsLease() {
@@ -70,6 +71,34 @@ class PartitionLeaseTest {
     lease.answered(at(49), at(50));
 
     assertThat(lease.isValid(at(50))).isTrue();
+  }
+
+  @Test
+  void partitionsThatAreClosedWithoutACommitAreLost() {
+    lease.committing();
+    poll(1, 1);
+
+    assertThat(lease.isLost(at(1))).isTrue();
+  }
+
+  @Test
+  void neitherAShortPauseNorAnOutageMakesALossOfAnOrderlyEnd() {
+    poll(1, 100);
+    lease.answered(at(1), at(100));
+    lease.committing();
+
+    assertThat(lease.isLost(at(120))).isFalse();
+  }
+
+  @Test
+  void pausePastTheSessionIsALossUntilPollsShowOtherwise() {
+    poll(60, 61);
+    lease.committing();
+    assertThat(lease.isLost(at(61))).isTrue();
+
+    poll(62, 71);
+    lease.committing();
+    assertThat(lease.isLost(at(77))).isFalse();
   }
 
   private void poll(int from, int to) {
