@@ -13,12 +13,15 @@ import io.hbaseconnect.sandbox.server.BulkLoad;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -82,6 +85,39 @@ class SweepIT {
     assertThat(settled(source))
         .map(message -> message.headers().get("hbase.origin"))
         .containsExactly("snapshot", "snapshot", "poll", "poll");
+  }
+
+  @Test
+  @Tag("long")
+  void rowsBehindKeysThatRiseFasterThanASweepReadsArrive() {
+    Source source =
+        config.with("reconcile.interval.ms", 3000).with("reconcile.load.percent", 5).deploy();
+    source.awaitMessages(2);
+    table.put(
+        "{s: {'d:v@5': 'back'}, t: {'d:v@%d': 'ahead'}}"
+            .formatted(System.currentTimeMillis() * 1000));
+
+    AtomicInteger next = new AtomicInteger(10_000_000);
+    source
+        .await()
+        .until(
+            () -> {
+              table.write(
+                  Stream.generate(() -> Bytes.toBytes("r" + next.getAndIncrement()))
+                      .limit(1000)
+                      .map(row -> new Put(row).addColumn(FAMILY, VALUE, VALUE))
+                      .toList());
+              return source.metric("sweep-repairs") == 2;
+            });
+
+    source
+        .await()
+        .untilAsserted(
+            () ->
+                assertThat(scenario.output().messages())
+                    .filteredOn(message -> "sweep".equals(message.headers().get("hbase.origin")))
+                    .map(Message::key)
+                    .containsExactly("s", "t"));
   }
 
   @Test

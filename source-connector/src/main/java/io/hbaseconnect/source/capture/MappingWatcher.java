@@ -91,9 +91,7 @@ final class MappingWatcher {
       refuseColumnGrants();
       nextGrantCheck = ticker.read() + GRANT_CHECK_INTERVAL.toNanos();
     }
-    scans =
-        new TableScans(
-            client, config.table(), descriptor, config.reading(), known.current(), false);
+    scans = new TableScans(client, config.table(), descriptor, config.reading(), known.current());
     refreshedAt = ticker.read();
     return scans;
   }

@@ -322,7 +322,7 @@ public final class SplitReader {
     return new TableSweep(
         scans,
         bounds(scans.decoder()),
-        reader(scans),
+        this::reader,
         emitter,
         origin,
         digests,

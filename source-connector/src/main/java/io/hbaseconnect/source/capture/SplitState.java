@@ -13,6 +13,7 @@ import io.hbaseconnect.source.state.JournalRecovery;
 import io.hbaseconnect.source.state.ResendQueue;
 import io.hbaseconnect.source.state.SentLookup;
 import io.hbaseconnect.source.state.SentState;
+import io.hbaseconnect.source.state.StateLimits;
 import io.hbaseconnect.source.state.StateRange;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.TaskReport;
@@ -63,7 +64,8 @@ final class SplitState {
     table = new StateTable(context.client(), context.config().stateTable());
     rows = new StateRows(context.config().connectorName(), split.table().getNameAsString());
     mayBeMissing = !stored.namesState();
-    state = new SentState(table, rows, InstantSource.system(), new SecureRandom());
+    state =
+        new SentState(table, rows, StateLimits.DEFAULT, InstantSource.system(), new SecureRandom());
     journal = new Journal(state, context.ticker(), context.delivery());
     SweepContext sweeps =
         new SweepContext(task, context.pacer(), context.ticker(), InstantSource.system());

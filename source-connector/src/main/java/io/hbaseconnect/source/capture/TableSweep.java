@@ -21,6 +21,7 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 record TableSweep(
     TableScans scans,
     List<KeyRange> bounds,
-    ChunkReader reader,
+    Function<TableScans, ChunkReader> readers,
     RecordEmitter emitter,
     Origin origin,
     RecordDigests digests,
@@ -49,7 +50,13 @@ record TableSweep(
 
   @Override
   public @Nullable StateKey scan(StateRange range, Visitor visitor) {
-    return reader.scan(range, visitor);
+    return readers.apply(scans).scan(range, visitor);
+  }
+
+  @Override
+  public @Nullable StateKey firstOlder(StateRange range, long time) {
+    StateRange rest = range.before(first(range, scans.dated(0, time)));
+    return rest.before(first(rest, scans.dated(serverMillis + SOON_MILLIS, Long.MAX_VALUE))).stop();
   }
 
   @Override
@@ -96,7 +103,11 @@ record TableSweep(
                 Collectors.partitioningBy(
                     key -> (key.column() != null) == scans.decoder().isSubTable()));
     requireNonNull(fitting.get(false)).forEach(emitter::forget);
-    reader.repair(requireNonNull(fitting.get(true)), sent);
+    readers.apply(scans).repair(requireNonNull(fitting.get(true)), sent);
+  }
+
+  private @Nullable StateKey first(StateRange range, TableScans dated) {
+    return range.isEmpty() ? null : readers.apply(dated).scan(range, (key, digest) -> false);
   }
 
   private Set<StateKey> concerned(NavigableSet<StateKey> keys, byte[] row, Cell cell) {

@@ -110,7 +110,7 @@ public final class RecordEmitter {
     if (overdue
         || batch.size() >= BATCH_RECORDS
         || batchBytes >= BATCH_BYTES
-        || (journal != null && journal.openEntries() >= BATCH_RECORDS)) {
+        || (journal != null && journal.isFull())) {
       flush();
     }
     if (decoded != null && (decoded.value() != null || (withdraws && sendsTombstones))) {
@@ -131,7 +131,7 @@ public final class RecordEmitter {
   /** Takes a key out of the state without a tombstone. */
   public void forget(StateKey key) {
     Journal known = requireNonNull(journal);
-    if (known.openEntries() >= BATCH_RECORDS) {
+    if (known.isFull()) {
       flush();
     }
     known

@@ -66,7 +66,7 @@ public final class SourceTable {
             config.conditions(),
             () -> catalog.load(table, config.decoding().mapping().name()),
             descriptor.map(TableDescription::familiesOf).orElse(null));
-    scans = new TableScans(client, table, descriptor, config.reading(), decoder.current(), false);
+    scans = new TableScans(client, table, descriptor, config.reading(), decoder.current());
     keys = new KeyWriter(decoder.current());
   }
 

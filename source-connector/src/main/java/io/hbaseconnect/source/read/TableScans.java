@@ -42,7 +42,9 @@ public record TableScans(
     Optional<TableDescriptor> descriptor,
     ReadSettings settings,
     RowDecoder decoder,
-    boolean pauses) {
+    boolean pauses,
+    long oldestCell,
+    long timeEnd) {
   /**
    * A server measures an answer by its MOB references, not by their values, so cells are counted.
    */
@@ -51,10 +53,26 @@ public record TableScans(
   /** A sweep's step is short. With small answers the server reads on while the task compares. */
   private static final long SWEEP_CALL_BYTES = 512 << 10;
 
+  public TableScans(
+      HBaseClient client,
+      TableName table,
+      Optional<TableDescriptor> descriptor,
+      ReadSettings settings,
+      RowDecoder decoder) {
+    this(
+        client,
+        table,
+        descriptor,
+        settings,
+        decoder,
+        false,
+        settings.oldestCell(),
+        settings.timeEnd());
+  }
+
   /** The rows as they stand. */
   ResultStream rows(KeyRange range, Runnable whileWaiting) {
-    return values(
-        live(range, settings.oldestCell(), settings.timeEnd()).setCacheBlocks(false), whileWaiting);
+    return values(live(range, oldestCell, timeEnd).setCacheBlocks(false), whileWaiting);
   }
 
   /**
@@ -62,7 +80,7 @@ public record TableScans(
    * thirds of the time that it needs for the same columns by name.
    */
   ResultStream families(KeyRange range, Runnable whileWaiting) {
-    Scan scan = between(bounded(range), settings.oldestCell(), settings.timeEnd());
+    Scan scan = between(bounded(range), oldestCell, timeEnd);
     return values(decoder.selectFamilies(scan).setCacheBlocks(false), whileWaiting);
   }
 
@@ -84,7 +102,7 @@ public record TableScans(
 
   /** The rows, without values, less those that the region server can tell will not match. */
   public ResultStream matchingKeys(KeyRange range, Runnable whileWaiting) {
-    Scan scan = between(bounded(range), settings.oldestCell(), settings.timeEnd());
+    Scan scan = between(bounded(range), oldestCell, timeEnd);
     decoder
         .filter()
         .serverColumns()
@@ -96,7 +114,7 @@ public record TableScans(
   /** These rows as they stand. Unlike a batch of gets, a scan bounds the size of its answers. */
   ResultStream rows(List<RowKey> keys, boolean cachesBlocks, Runnable whileWaiting) {
     return values(
-        live(around(keys), settings.oldestCell(), settings.timeEnd())
+        live(around(keys), oldestCell, timeEnd)
             .setReadType(Scan.ReadType.PREAD)
             .setCacheBlocks(cachesBlocks)
             .setFilter(only(keys)),
@@ -117,8 +135,8 @@ public record TableScans(
   public ResultStream newestCells(KeyRange range, @Nullable Column from) {
     Scan scan =
         from == null
-            ? live(range, settings.oldestCell(), settings.timeEnd())
-            : between(bounded(range), settings.oldestCell(), settings.timeEnd())
+            ? live(range, oldestCell, timeEnd)
+            : between(bounded(range), oldestCell, timeEnd)
                 .addFamily(from.family())
                 .setFilter(new ColumnRangeFilter(from.qualifier(), true, null, false));
     return values(scan.setCacheBlocks(false), () -> {});
@@ -133,7 +151,21 @@ public record TableScans(
    * seconds.
    */
   public TableScans pausing() {
-    return new TableScans(client, table, descriptor, settings, decoder, true);
+    return new TableScans(client, table, descriptor, settings, decoder, true, oldestCell, timeEnd);
+  }
+
+  /** Scans that find only the live cells with a timestamp in {@code [from, end)}. */
+  public TableScans dated(long from, long end) {
+    long oldest = Math.max(oldestCell, from);
+    return new TableScans(
+        client,
+        table,
+        descriptor,
+        settings,
+        decoder,
+        pauses,
+        oldest,
+        Math.max(oldest, Math.min(timeEnd, end)));
   }
 
   private static KeyRange around(List<RowKey> keys) {
@@ -151,14 +183,14 @@ public record TableScans(
   public ResultStream cells(KeyRange range, TimeWindow window, Runnable whileWaiting) {
     Scan scan =
         window.isSnapshot()
-            ? live(range, settings.oldestCell(), settings.timeEnd())
+            ? live(range, oldestCell, timeEnd)
             : live(range, window.from(), window.end());
     return values(scan.readVersions(settings.versions()).setCacheBlocks(false), whileWaiting);
   }
 
   /** The newest live version of one cell, if it has any. */
   public Optional<Cell> newest(RowKey row, Column column) {
-    return newest(row, column, settings.oldestCell(), settings.timeEnd());
+    return newest(row, column, oldestCell, timeEnd);
   }
 
   /** One version of a cell, if it still lives. */

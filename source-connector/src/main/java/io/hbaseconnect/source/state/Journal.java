@@ -119,8 +119,8 @@ public final class Journal {
     return open == null || (open.id == id && open.dense == dense);
   }
 
-  public synchronized int openEntries() {
-    return open == null ? 0 : open.receipts.size();
+  public synchronized boolean isFull() {
+    return open != null && open.receipts.size() >= state.limits().batchEntries();
   }
 
   /**

@@ -71,11 +71,12 @@ public record JournalRecovery(
             other.id(),
             range,
             batch -> state.store().put(state.singles(id, pending(batch.entries(), range), false)));
-        for (StateRange rest = range; rest != null; ) {
-          StateSlice slice = state.read(other.id(), rest);
-          state.addPacked(id, pending(slice.entries(), range));
-          StateKey stop = slice.range().stop();
-          rest = stop != null && stop.isBefore(range.stop()) ? range.from(stop) : null;
+        // No sweep has cut that id's overlapping packs, so any of them may reach into the range.
+        if (range.start().isBefore(other.range().stop())) {
+          state.readAll(
+              other.id(),
+              other.range().before(range.stop()),
+              slice -> state.addPacked(id, pending(slice.entries(), range)));
         }
       }
     }

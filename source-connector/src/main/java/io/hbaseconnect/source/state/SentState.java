@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -19,25 +20,29 @@ import org.jspecify.annotations.Nullable;
  * replaced. So no write undoes another task's, however late it comes.
  */
 public final class SentState {
-  private static final int PACK_ENTRIES = 512;
   private static final int PACK_KEY_BYTES = 1 << 16;
-  private static final int PACKS_PER_SLICE = 40;
-  private static final int SINGLES_PER_SLICE = 2000;
 
   /** So many packs that begin before a slice are searched for entries within it. */
   private static final int EARLIER_PACKS = 4;
 
   private final StateStore store;
   private final StateRows rows;
+  private final StateLimits limits;
   private final InstantSource clock;
   private final RandomGenerator random;
   private final long writer;
   private final long startedAt;
   private long sequence;
 
-  public SentState(StateStore store, StateRows rows, InstantSource clock, RandomGenerator random) {
+  public SentState(
+      StateStore store,
+      StateRows rows,
+      StateLimits limits,
+      InstantSource clock,
+      RandomGenerator random) {
     this.store = store;
     this.rows = rows;
+    this.limits = limits;
     this.clock = clock;
     this.random = random;
     writer = newId();
@@ -62,21 +67,53 @@ public final class SentState {
 
   /** The entries from a range's start on, as many as are quick to read. */
   public StateSlice read(long id, StateRange range) {
-    List<StateCell> packs = new ArrayList<>();
+    return read(id, range, List.of());
+  }
+
+  /** Visits a range in slices. Each has all the packs of earlier ones that reach into it. */
+  void readAll(long id, StateRange range, Consumer<StateSlice> visitor) {
+    List<StateCell> known = List.of();
+    for (StateRange rest = range; !rest.isEmpty(); ) {
+      StateSlice slice = read(id, rest, known);
+      visitor.accept(slice);
+      StateKey stop = slice.range().stop();
+      if (stop == null) {
+        return;
+      }
+      known = slice.packs();
+      rest = rest.from(stop);
+    }
+  }
+
+  private StateSlice read(long id, StateRange range, List<StateCell> knownPacks) {
+    List<StateCell> packs = new ArrayList<>(knownPacks);
     List<StateCell> singles = new ArrayList<>();
     // A neighbour that repacks writes the new cells before it deletes the old, so this order sees
     // one or the other.
     store
         .last(rows.row(id, Kind.PACK), rows.row(id, Kind.PACK, range.start()), EARLIER_PACKS)
         .forEach(packs::addAll);
-    StateRange packed = range.before(read(id, Kind.PACK, range, PACKS_PER_SLICE, packs));
+    StateRange packed = range.before(read(id, Kind.PACK, range, limits.slicePacks(), packs));
     return new StateSlice(
-        packed.before(read(id, Kind.SINGLE, packed, SINGLES_PER_SLICE, singles)), packs, singles);
+        packed.before(read(id, Kind.SINGLE, packed, limits.sliceSingles(), singles)),
+        packs,
+        singles);
   }
 
-  /** Where the first pack in a range begins, else its stop. */
-  public @Nullable StateKey nextPack(long id, StateRange range) {
-    return range.before(read(id, Kind.PACK, range, 0, new ArrayList<>())).stop();
+  /**
+   * Where a range has its first pack, or its first single that was written before a time. Else its
+   * stop.
+   */
+  public @Nullable StateKey firstOlder(long id, StateRange range, long time) {
+    StateRange unpacked = range.before(read(id, Kind.PACK, range, 0, new ArrayList<>()));
+    return store
+        .firstBefore(
+            rows.row(id, Kind.SINGLE, range.start()),
+            rows.stop(id, Kind.SINGLE, unpacked.stop()),
+            time)
+        .map(cell -> unpacked.before(rows.key(cell.row())))
+        .orElse(unpacked)
+        .stop();
   }
 
   /** Stores a slice as packs without outdated entries, and with these keys as pending. */
@@ -110,6 +147,10 @@ public final class SentState {
                 positionRow(id, task), new byte[0], tick(), StateFormat.write(position))));
   }
 
+  public StateLimits limits() {
+    return limits;
+  }
+
   StateStore store() {
     return store;
   }
@@ -138,7 +179,7 @@ public final class SentState {
     int bytes = 0;
     for (int to = 1; to <= entries.size(); to++) {
       bytes += entries.get(to - 1).key().bytes().length;
-      if (to == entries.size() || to - from == PACK_ENTRIES || bytes >= PACK_KEY_BYTES) {
+      if (to == entries.size() || to - from == limits.packEntries() || bytes >= PACK_KEY_BYTES) {
         cells.add(
             new StateCell(
                 rows.row(id, Kind.PACK, entries.get(from).key()),

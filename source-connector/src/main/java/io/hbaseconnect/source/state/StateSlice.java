@@ -3,9 +3,12 @@ package io.hbaseconnect.source.state;
 import com.google.common.collect.Lists;
 import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.state.StateStore.StateCell;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,10 +76,10 @@ public final class StateSlice {
     return facts.stream().map(StateEntry::latest).filter(entry -> range.contains(entry.key()));
   }
 
-  /** Whether all its keys have first been sent since this time. */
-  public boolean isAllSinglesAfter(long time) {
+  /** Whether it is nothing but singles that were written at this time or later. */
+  public boolean isAllSinglesSince(long time) {
     return !parts.isEmpty()
-        && parts.stream().allMatch(part -> !part.isPack && part.entries.get(0).sequence() > time);
+        && parts.stream().allMatch(part -> !part.isPack && part.cell.timestamp() >= time);
   }
 
   /** Whether it is nothing but packs that do not overlap, and has nothing to drop. */
@@ -88,6 +91,15 @@ public final class StateSlice {
       }
     }
     return facts.stream().noneMatch(this::isSpent);
+  }
+
+  /** Each once, by its random qualifier. */
+  List<StateCell> packs() {
+    Map<ByteBuffer, StateCell> packs = new HashMap<>();
+    parts.stream()
+        .filter(Part::isPack)
+        .forEach(part -> packs.put(ByteBuffer.wrap(part.cell.qualifier()), part.cell));
+    return List.copyOf(packs.values());
   }
 
   List<StateCell> cells() {

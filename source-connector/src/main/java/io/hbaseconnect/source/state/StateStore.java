@@ -2,6 +2,7 @@ package io.hbaseconnect.source.state;
 
 import io.hbaseconnect.common.connection.HBaseFailure;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A sorted table of cells. Its calls wait, and throw {@link HBaseFailure}; a write that fails may
@@ -18,6 +19,9 @@ public interface StateStore {
 
   /** The same of the last rows. */
   List<List<StateCell>> last(byte[] start, byte[] stop, int rows);
+
+  /** The first cell in {@code [start, stop)} whose timestamp is before this one. */
+  Optional<StateCell> firstBefore(byte[] start, byte[] stop, long timestamp);
 
   void put(List<StateCell> cells);
 

@@ -11,6 +11,7 @@ import io.hbaseconnect.source.state.DamagedState;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.StateStore;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.apache.hadoop.hbase.CellUtil;
@@ -105,6 +106,19 @@ public final class StateTable implements StateStore {
                 .withStartRow(stop, false)
                 .withStopRow(start, true)
                 .setLimit(rows));
+  }
+
+  @Override
+  public Optional<StateCell> firstBefore(byte[] start, byte[] stop, long timestamp) {
+    Scan scan =
+        new Scan()
+            .withStartRow(start)
+            .withStopRow(stop)
+            .setColumnFamilyTimeRange(FAMILY, 0, timestamp)
+            .setLimit(1);
+    return Bytes.compareTo(start, stop) >= 0
+        ? Optional.empty()
+        : scan(scan).stream().flatMap(List::stream).findFirst();
   }
 
   @Override

@@ -176,13 +176,17 @@ public final class Reconciler {
     long start = context.ticker().read();
     Set<StateKey> underWay = journal.underWay();
     StateSlice slice = state.read(id, part.range());
-    if (!slice.range().equals(part.range())
-        && slice.isAllSinglesAfter(
-            sweepStart)) { // Rising keys can come faster than a sweep reads, and would keep it from
-      // ever ending.
-      return state.nextPack(id, part.range().from(requireNonNull(slice.range().stop())));
+    // Rising keys can come faster than a sweep reads, and would keep it from ever ending. So it
+    // passes over keys of which both the state and the table hold only what is newer than itself.
+    if (!slice.range().equals(part.range()) && slice.isAllSinglesSince(sweepStart)) {
+      StateRange fresh = part.range().before(state.firstOlder(id, part.range(), sweepStart));
+      StateKey older = table.firstOlder(fresh, sweepStart);
+      if (requireNonNull(slice.range().stop()).isBefore(older)) {
+        context.pacer().worked(start);
+        return older;
+      }
     }
-    SweepStep.Findings found = SweepStep.compare(table, slice, context.ticker());
+    SweepStep.Findings found = SweepStep.compare(table, slice, context.ticker(), state.limits());
     List<StateKey> repairs = new ArrayList<>(found.differing());
     repairs.removeIf(underWay::contains);
     repairs.removeIf(table.changedSince(repairs, part.watermark().done())::contains);
@@ -206,7 +210,8 @@ public final class Reconciler {
     Optional<SweptRange> part = firstPart(rest, table.bounds());
     StateKey reached = rest.stop();
     if (part.isPresent()) {
-      SweepStep.Findings found = SweepStep.list(table, part.get().range(), context.ticker());
+      SweepStep.Findings found =
+          SweepStep.list(table, part.get().range(), context.ticker(), state.limits());
       state.addPacked(ownId(), found.unsent());
       reached = found.range().stop();
       lastRecorded =

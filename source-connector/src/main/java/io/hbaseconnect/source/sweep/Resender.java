@@ -107,7 +107,8 @@ public final class Resender {
     if (part.isPresent()) {
       long id = part.get().watermark().state();
       SweepStep.Findings found =
-          SweepStep.everything(table, state.read(id, part.get().range()), context.ticker());
+          SweepStep.everything(
+              table, state.read(id, part.get().range()), context.ticker(), state.limits());
       table.send(id, found.differing(), found.sent());
       reached = found.range().stop();
     }

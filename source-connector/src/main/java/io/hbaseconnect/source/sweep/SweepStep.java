@@ -4,6 +4,7 @@ import com.google.common.base.Ticker;
 import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.state.StateEntry;
 import io.hbaseconnect.source.state.StateKey;
+import io.hbaseconnect.source.state.StateLimits;
 import io.hbaseconnect.source.state.StateRange;
 import io.hbaseconnect.source.state.StateSlice;
 import java.time.Duration;
@@ -19,11 +20,8 @@ import org.jspecify.annotations.Nullable;
  * One short piece of a sweep: a merge join of a slice of the state with the same keys of the table.
  */
 final class SweepStep implements SweptTable.Visitor {
-  /** A step runs between two poll cycles, so it ends at any of these. */
+  /** A step runs between two poll cycles, so it ends after this time, or at its limits. */
   private static final Duration LONGEST = Duration.ofMillis(250);
-
-  private static final int MAX_KEYS = 25_000;
-  private static final int MAX_DIFFERENCES = 2000;
 
   private final SweptTable table;
   private final boolean sparesUnchanged;
@@ -32,6 +30,7 @@ final class SweepStep implements SweptTable.Visitor {
   private final List<StateEntry> unsent = new ArrayList<>();
   private final List<StateKey> differing = new ArrayList<>();
   private final Set<StateKey> sent = new HashSet<>();
+  private final int maxKeys;
   private final int maxDifferences;
   private long start;
   private int visited;
@@ -41,11 +40,13 @@ final class SweepStep implements SweptTable.Visitor {
       List<StateEntry> entries,
       boolean sparesUnchanged,
       Ticker ticker,
+      int maxKeys,
       int maxDifferences) {
     this.sparesUnchanged = sparesUnchanged;
     this.table = table;
     this.entries = new ArrayDeque<>(entries);
     this.ticker = ticker;
+    this.maxKeys = maxKeys;
     this.maxDifferences = maxDifferences;
   }
 
@@ -60,25 +61,31 @@ final class SweepStep implements SweptTable.Visitor {
   record Findings(
       StateRange range, List<StateKey> differing, Set<StateKey> sent, List<StateEntry> unsent) {}
 
-  static Findings compare(SweptTable table, StateSlice slice, Ticker ticker) {
-    return new SweepStep(table, slice.entries(), true, ticker, MAX_DIFFERENCES).run(slice.range());
+  static Findings compare(SweptTable table, StateSlice slice, Ticker ticker, StateLimits limits) {
+    return new SweepStep(
+            table, slice.entries(), true, ticker, limits.stepKeys(), limits.stepDifferences())
+        .run(slice.range());
   }
 
   /** Takes every key as differing, whether or not its row is as it was sent. */
-  static Findings everything(SweptTable table, StateSlice slice, Ticker ticker) {
-    return new SweepStep(table, slice.entries(), false, ticker, MAX_DIFFERENCES).run(slice.range());
+  static Findings everything(
+      SweptTable table, StateSlice slice, Ticker ticker, StateLimits limits) {
+    return new SweepStep(
+            table, slice.entries(), false, ticker, limits.stepKeys(), limits.stepDifferences())
+        .run(slice.range());
   }
 
   /** Lists the rows as they stand. */
-  static Findings list(SweptTable table, StateRange range, Ticker ticker) {
-    return new SweepStep(table, List.of(), true, ticker, MAX_KEYS).run(range);
+  static Findings list(SweptTable table, StateRange range, Ticker ticker, StateLimits limits) {
+    return new SweepStep(table, List.of(), true, ticker, limits.stepKeys(), limits.stepKeys())
+        .run(range);
   }
 
   @Override
   public boolean visit(StateKey key, long digest) {
     if (visited == 0) {
       start = ticker.read();
-    } else if (visited == MAX_KEYS
+    } else if (visited == maxKeys
         || differing.size() >= maxDifferences
         || ticker.read() - start > LONGEST.toNanos()) {
       return false;

@@ -23,6 +23,12 @@ public interface SweptTable {
    */
   @Nullable StateKey scan(StateRange range, Visitor visitor);
 
+  /**
+   * The first key in a range with a cell that may have been written before a time, because it is
+   * dated earlier or far ahead. Or a boundary before that key, or else the range's stop.
+   */
+  @Nullable StateKey firstOlder(StateRange range, long time);
+
   /** Whether an entry's digest stands for a row that has this one. */
   boolean agree(long sent, long live);
 

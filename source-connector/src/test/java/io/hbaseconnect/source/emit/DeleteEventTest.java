@@ -24,6 +24,7 @@ import io.hbaseconnect.source.offset.Watermark;
 import io.hbaseconnect.source.state.Journal;
 import io.hbaseconnect.source.state.MemoryStore;
 import io.hbaseconnect.source.state.SentState;
+import io.hbaseconnect.source.state.StateLimits;
 import io.hbaseconnect.source.state.StateRows;
 import java.time.InstantSource;
 import java.util.List;
@@ -46,7 +47,11 @@ class DeleteEventTest {
   private final Journal journal =
       new Journal(
           new SentState(
-              new MemoryStore(random), new StateRows("c", "t"), InstantSource.system(), random),
+              new MemoryStore(random),
+              new StateRows("c", "t"),
+              StateLimits.DEFAULT,
+              InstantSource.system(),
+              random),
           new ManualTicker(),
           () -> Delivery.PLAIN);
 

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
@@ -41,6 +42,14 @@ public final class MemoryStore implements StateStore {
   @Override
   public List<List<StateCell>> last(byte[] start, byte[] stop, int count) {
     return take(between(start, stop).descendingMap(), count);
+  }
+
+  @Override
+  public Optional<StateCell> firstBefore(byte[] start, byte[] stop, long timestamp) {
+    return first(start, stop, Integer.MAX_VALUE).stream()
+        .flatMap(List::stream)
+        .filter(cell -> cell.timestamp() < timestamp)
+        .findFirst();
   }
 
   @Override

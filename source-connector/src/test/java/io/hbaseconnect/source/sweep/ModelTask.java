@@ -77,7 +77,8 @@ final class ModelTask implements SweptTable {
         StoredOffsets.read(Examples.TABLE, transactional ? world.committed : world.written);
     progress = new SplitProgress(number, stored, CONFIG.reading(), delivery);
     SentState state =
-        new SentState(world.store, new StateRows("c", "t"), world.clock, world.random);
+        new SentState(
+            world.store, new StateRows("c", "t"), world.limits, world.clock, world.random);
     journal = new Journal(state, world.ticker, () -> delivery);
     SweepContext context =
         new SweepContext(number, new SweepPacer(100, world.ticker), world.ticker, world.clock);
@@ -106,10 +107,7 @@ final class ModelTask implements SweptTable {
     reconciler.prepare();
     Optional<ScanChunk> next = progress.next(split, world.clock.millis() / 100 * 100, true);
     if (next.isPresent()) {
-      ScanChunk chunk =
-          next.get()
-              .toFirstCut(
-                  new TreeSet<>(Set.of(world.keys.get(world.random.nextInt(world.keys.size())))));
+      ScanChunk chunk = next.get().toFirstCut(new TreeSet<>(Set.of(world.anyKey())));
       boolean snapshot = chunk.from().needsSnapshot();
       emitter.begin(snapshot ? Origin.SNAPSHOT : Origin.POLL, chunk.from().state());
       for (RowKey key : world.keys) {
@@ -137,6 +135,24 @@ final class ModelTask implements SweptTable {
       resender.step(() -> this);
       finish();
     }
+  }
+
+  /** The worker takes no records for a while, but the task reads on. */
+  void pause() throws InterruptedException {
+    for (int turns = world.random.nextInt(40); turns > 0; turns--) {
+      world.pass(500);
+      poll();
+      sweep();
+    }
+  }
+
+  void sweepSoon(RowKey row) {
+    reconciler.sweepSoon(row);
+  }
+
+  /** When the last whole sweep began. */
+  long sweptAt() {
+    return world.clock.millis() - reconciler.sweepAgeMillis();
   }
 
   /** Takes a step if one is due. */
@@ -225,6 +241,16 @@ final class ModelTask implements SweptTable {
       }
     }
     return null;
+  }
+
+  @Override
+  public StateKey firstOlder(StateRange range, long time) {
+    return world.table.keySet().stream()
+        .filter(row -> world.changed.getOrDefault(row, -1L) < time)
+        .map(StateKey::of)
+        .filter(range::contains)
+        .findFirst()
+        .orElse(range.stop());
   }
 
   @Override

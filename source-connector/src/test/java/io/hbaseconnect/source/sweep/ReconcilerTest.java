@@ -8,16 +8,23 @@ import io.hbaseconnect.source.offset.RowKey;
 import io.hbaseconnect.source.state.MemoryStore;
 import io.hbaseconnect.source.state.ResendQueue;
 import io.hbaseconnect.source.state.ResendRequest;
+import io.hbaseconnect.source.state.SentState;
+import io.hbaseconnect.source.state.StateEntry;
 import io.hbaseconnect.source.state.StateKey;
+import io.hbaseconnect.source.state.StateLimits;
 import io.hbaseconnect.source.state.StateRange;
+import io.hbaseconnect.source.state.StateRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -26,13 +33,15 @@ import net.jqwik.api.Property;
  * task's last.
  */
 class ReconcilerTest {
+  private static final StateLimits FOUR_AT_A_TIME = new StateLimits(4, 4, 4, 4, 4, 4);
+
   private enum Workers {
     TRANSACTIONAL,
     PLAIN,
     EITHER
   }
 
-  @Property(tries = 200, seed = "1")
+  @Property(tries = 600, seed = "1")
   void topicEndsEqualToTheTableAndIsThenLeftAlone(@ForAll long seed, @ForAll Workers workers)
       throws InterruptedException {
     ModelWorld world = new ModelWorld(seed);
@@ -110,6 +119,87 @@ class ReconcilerTest {
 
     assertThat(world.compacted()).isEmpty();
     assertThat(world.store.cells()).as("a registration and a position").hasSize(2);
+  }
+
+  @Property(tries = 30, seed = "9")
+  void rowsThatAPausedTaskHeldArriveAfterItsRestart(@ForAll long seed) throws InterruptedException {
+    ModelWorld world = new ModelWorld(seed, FOUR_AT_A_TIME);
+    ModelTask paused = start(world, 0, false).get(0);
+    settle(world, List.of(paused), 1);
+    world.commitAll();
+    IntStream.range(10, 40).forEach(i -> world.putDatedBack(RowKey.parse("a" + i), "old"));
+    world.pass(2000);
+    while (paused.sweep()) {
+      world.pass(10);
+    }
+    world.pass(20_000);
+    paused.stop();
+
+    settle(world, start(world, 0, false), 1);
+
+    assertThat(world.compacted()).isEqualTo(world.table);
+  }
+
+  /** The first row's pack reaches over many others, and into the second task's split. */
+  @Example
+  void resetWithdrawsARowOfAPackThatBeginsFarBeforeTheSplit() throws InterruptedException {
+    ModelWorld world = new ModelWorld(0, FOUR_AT_A_TIME);
+    SentState earlier =
+        new SentState(
+            world.store, new StateRows("c", "t"), world.limits, world.clock, world.random);
+    long id = earlier.register(StateRange.of(KeyRange.ALL));
+    earlier.addPacked(id, pending(Stream.of("a", "z")));
+    earlier.addPacked(id, pending(IntStream.range(10, 60).mapToObj(i -> "b" + i)));
+    RowKey cut = RowKey.parse("m");
+
+    settle(world, List.of(new ModelTask(world, 1, new KeyRange(cut, null), false)), 2);
+
+    assertThat(world.topic)
+        .map(record -> record.key() + "=" + record.value())
+        .containsExactly("z=null");
+  }
+
+  /**
+   * Rows before all others are written faster than a sweep reads, at two places. Among and behind
+   * them, some change without a trace in a window.
+   */
+  @Property(tries = 40, seed = "10")
+  void sweepEndsAndMissesNothingAmongBusyKeys(@ForAll long seed, @ForAll boolean rising)
+      throws InterruptedException {
+    ModelWorld world = new ModelWorld(seed, FOUR_AT_A_TIME);
+    ModelTask task = start(world, 0, false).get(0);
+    settle(world, List.of(task), 1);
+    RowKey vanishing = RowKey.parse("c");
+    world.add(vanishing);
+    world.put(vanishing, "sent");
+    Map<RowKey, String> unseen = new TreeMap<>();
+    long changedAt = Long.MAX_VALUE;
+
+    for (int turn = 0; task.sweptAt() <= changedAt; turn++) {
+      assertThat(turn).as("turns without a whole sweep").isLessThan(2000);
+      for (int i = 0; i < 12; i++) {
+        RowKey key =
+            RowKey.parse("%s%05d".formatted(i < 6 ? "b" : "e", rising ? turn * 12 + i : i));
+        world.add(key);
+        world.put(key, "turn " + turn);
+      }
+      world.pass(1100);
+      while (task.poll()) {
+        task.deliverAll();
+      }
+      if (turn == 1) {
+        world.table.remove(vanishing);
+        for (String key : List.of("b00001+", "d", "f")) {
+          world.putDatedBack(RowKey.parse(key), "old");
+          unseen.put(RowKey.parse(key), "old");
+        }
+        changedAt = world.clock.millis();
+      }
+      task.sweep();
+      task.deliverAll();
+    }
+
+    assertThat(world.compacted()).containsAllEntriesOf(unseen).doesNotContainKey(vanishing);
   }
 
   /** Whether its successor shares its id depends on whether it had committed an offset. */
@@ -210,6 +300,10 @@ class ReconcilerTest {
     assertThat(world.compacted()).isEqualTo(world.table);
   }
 
+  private static List<StateEntry> pending(Stream<String> rows) {
+    return rows.map(row -> StateEntry.pending(StateKey.of(RowKey.parse(row)), 1)).toList();
+  }
+
   private static List<ModelTask> start(ModelWorld world, int cuts, boolean transactional) {
     world.pass(5000);
     NavigableSet<RowKey> starts = new TreeSet<>(Set.of(RowKey.FIRST));
@@ -230,15 +324,19 @@ class ReconcilerTest {
       throws InterruptedException {
     List<ModelTask> alive = new ArrayList<>(tasks);
     Random random = world.random;
-    world.store.failWhen(() -> random.nextInt(60) == 0);
+    int callsPerCrash = random.nextBoolean() ? 60 : 2000;
+    world.store.failWhen(() -> random.nextInt(callsPerCrash) == 0);
     for (int steps = random.nextInt(60); steps > 0 && !alive.isEmpty(); steps--) {
       ModelTask task = alive.get(random.nextInt(alive.size()));
       world.pass(random.nextInt(300));
       try {
-        switch (random.nextInt(changes ? 6 : 3)) {
-          case 0 -> task.poll();
-          case 1 -> task.sweep();
-          case 2 -> task.deliver(() -> random.nextInt(40) == 0);
+        switch (random.nextInt(changes ? 21 : 11)) {
+          case 0, 1, 2 -> task.poll();
+          case 3, 4, 5 -> task.sweep();
+          case 6, 7, 8 -> task.deliver(() -> random.nextInt(40) == 0);
+          case 9 -> task.pause();
+          case 10 -> task.sweepSoon(world.anyKey());
+          case 11 -> world.load();
           default -> world.change();
         }
       } catch (MemoryStore.Crash e) {
