@@ -90,7 +90,9 @@ public final class StateSlice {
         return false;
       }
     }
-    return facts.stream().noneMatch(this::isSpent);
+    return facts.stream()
+        .filter(ofKey -> range.contains(ofKey.get(0).key()))
+        .noneMatch(ofKey -> ofKey.size() > 1 || isSpent(ofKey));
   }
 
   /** Each once, by its random qualifier. */
@@ -111,8 +113,11 @@ public final class StateSlice {
     List<List<StateEntry>> runs = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     for (List<StateEntry> ofKey : facts) {
       StateKey key = ofKey.get(0).key();
-      if (!isSpent(ofKey)) {
-        runs.get(key.isBefore(range.start()) ? 0 : range.contains(key) ? 1 : 2)
+      if (!range.contains(key)) {
+        // Other cells hold more about such a key, and which entry counts depends on all of them.
+        runs.get(key.isBefore(range.start()) ? 0 : 2).addAll(ofKey);
+      } else if (!isSpent(ofKey)) {
+        runs.get(1)
             .add(
                 pending.contains(key)
                     ? StateEntry.pending(key, sequence)
@@ -126,10 +131,8 @@ public final class StateSlice {
    * A tombstone's entry goes only once it is the last of its key. Cells are deleted one by one, and
    * an older entry must not outlive it.
    */
-  private boolean isSpent(List<StateEntry> ofKey) {
-    return ofKey.size() == 1
-        && ofKey.get(0).digest() == RowDigest.ABSENT
-        && range.contains(ofKey.get(0).key());
+  private static boolean isSpent(List<StateEntry> ofKey) {
+    return ofKey.size() == 1 && ofKey.get(0).digest() == RowDigest.ABSENT;
   }
 
   private static Stream<Part> parse(List<StateCell> cells, boolean packs) {
