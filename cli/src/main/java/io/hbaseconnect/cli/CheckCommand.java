@@ -9,6 +9,7 @@ import io.hbaseconnect.sink.validation.SinkValidator;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.peer.PeerConfig;
 import io.hbaseconnect.source.validation.SourceValidator;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,12 +34,7 @@ final class CheckCommand extends ConfigCommand {
   protected Outcome run(ConfigFile config) {
     terminal.note("Checking the config against its cluster.");
     List<String> errors = config.faults();
-    List<String> warnings =
-        !errors.isEmpty()
-            ? List.of()
-            : config.isSink()
-                ? SinkValidator.warnings(config.completed().settings())
-                : SourceValidator.warnings(config.completed().settings());
+    List<String> warnings = errors.isEmpty() ? warnings(config.completed()) : List.of();
     if (errors.isEmpty() && !config.isSink()) {
       PeerConfig.of(new SourceConfig(config.completed().settings()))
           .map(PeerConfig::cost)
@@ -55,5 +51,15 @@ final class CheckCommand extends ConfigCommand {
           errors.isEmpty() ? "The config is valid." : "A worker would refuse the config.");
     }
     return Outcome.of(errors.isEmpty() && (warnings.isEmpty() || !strict));
+  }
+
+  private List<String> warnings(ConfigFile config) {
+    List<String> warnings =
+        new ArrayList<>(
+            config.isSink()
+                ? SinkValidator.warnings(config.settings())
+                : SourceValidator.warnings(config.settings()));
+    warnings.addAll(LoopWarnings.of(config, terminal::note));
+    return warnings;
   }
 }

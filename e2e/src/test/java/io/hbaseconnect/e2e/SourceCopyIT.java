@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
+import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
-import io.hbaseconnect.e2e.fixture.Topic;
 import io.hbaseconnect.sandbox.ConfigFiles;
 import io.hbaseconnect.sandbox.Project;
 import java.util.List;
@@ -41,22 +41,11 @@ class SourceCopyIT {
     List<ColumnFamilyDescriptor> families = List.of(family("d", 100), family("e", 100));
     Table original = scenario.table().create(families, "\\x80");
     Table copy = scenario.table(scenario.name() + "_copy").create(families);
-    Topic topic = scenario.createTopic("copy." + scenario.name(), 3);
     Random random = new Random(1);
     change(original, random);
 
-    scenario
-        .source(json("hbase-copy-source"))
-        .with("tables", original.name())
-        .with("scan.delay.ms", 1000)
-        .with("poll.interval.ms", 200)
-        .deploy();
-    Sink sink =
-        scenario
-            .sink(json("hbase-copy-sink"))
-            .with("topics", topic.name())
-            .with("table.name.format", copy.name())
-            .deploy();
+    source(scenario, original);
+    Sink sink = sink(scenario, original, copy);
 
     for (int round = 0; round < 3; round++) {
       List<String> expected = cells(original);
@@ -64,6 +53,58 @@ class SourceCopyIT {
       sink.await().untilAsserted(() -> assertThat(cells(copy)).isEqualTo(expected));
       change(original, random);
     }
+  }
+
+  @Test
+  void copiesInBothDirectionsBecomeEqualAndFallQuiet(Scenario scenario) {
+    List<ColumnFamilyDescriptor> families = List.of(family("d", 100), family("e", 100));
+    Table east = scenario.table().create(families);
+    Table west = scenario.table(scenario.name() + "_west").create(families);
+    List<Source> sources = List.of(source(scenario, east), source(scenario, west));
+    List<Sink> sinks = List.of(sink(scenario, east, west), sink(scenario, west, east));
+    Random random = new Random(2);
+
+    for (Table table : List.of(east, west, east, west)) {
+      change(table, random);
+    }
+
+    sinks.get(0).await().untilAsserted(() -> assertThat(cells(west)).isEqualTo(cells(east)));
+    sinks
+        .get(1)
+        .await()
+        .until(
+            () -> {
+              int before = sent(scenario, east) + sent(scenario, west);
+              sinks.forEach(Sink::awaitCommitted);
+              sources.forEach(Source::awaitSweep);
+              return sent(scenario, east) + sent(scenario, west) == before;
+            });
+    assertThat(cells(west)).isEqualTo(cells(east)).hasSizeGreaterThan(50);
+  }
+
+  private static Source source(Scenario scenario, Table table) {
+    scenario.createTopic("copy." + table.name(), 3);
+    return scenario
+        .source(json("hbase-copy-source"))
+        .with("name", table.name() + "-source")
+        .with("tables", table.name())
+        .with("scan.delay.ms", 1000)
+        .with("poll.interval.ms", 200)
+        .with("reconcile.interval.ms", 500)
+        .deploy();
+  }
+
+  private static Sink sink(Scenario scenario, Table original, Table copy) {
+    return scenario
+        .sink(json("hbase-copy-sink"))
+        .with("name", copy.name() + "-sink")
+        .with("topics", "copy." + original.name())
+        .with("table.name.format", copy.name())
+        .deploy();
+  }
+
+  private static int sent(Scenario scenario, Table table) {
+    return scenario.topic("copy." + table.name()).messages().size();
   }
 
   private static void change(Table table, Random random) {

@@ -4,6 +4,7 @@ import io.hbaseconnect.cli.compare.CellFormats;
 import io.hbaseconnect.cli.worker.RecordConverters;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.catalog.CatalogEntry;
+import io.hbaseconnect.common.catalog.TableId;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
@@ -14,6 +15,7 @@ import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.translate.InferredTypes;
+import io.hbaseconnect.sink.translate.LoopGuard;
 import io.hbaseconnect.sink.translate.RecordTranslator;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,7 +55,11 @@ final class SinkTranslation {
 
   /** How one topic is written to one table. */
   record Lane(
-      TableName table, TopicConfig config, RecordTranslator translator, InferredTypes inferred) {
+      TableName table,
+      TopicConfig config,
+      RecordTranslator translator,
+      InferredTypes inferred,
+      LoopGuard loops) {
     CellFormats formats() {
       return new CellFormats(inferred.entry());
     }
@@ -92,6 +98,9 @@ final class SinkTranslation {
   }
 
   private static void translate(RoutedRecord routed, Lane lane, List<Change> changes) {
+    if (!lane.loops.admits(routed.record())) {
+      return;
+    }
     lane.inferred.discardUnstored();
     lane.translator.translate(routed).forEach(change -> changes.add(new Change(lane, change)));
     if (lane.inferred.hasUnstored()) {
@@ -134,7 +143,9 @@ final class SinkTranslation {
                       own.tableMapping(inferred.entry().declared(), topic),
                       inferred,
                       config.cellLimit()),
-                  inferred);
+                  inferred,
+                  new LoopGuard(
+                      own.loops(), () -> TableId.of(client.clusterId(), table), inflow -> {}));
             });
   }
 

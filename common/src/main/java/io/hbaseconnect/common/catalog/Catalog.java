@@ -19,6 +19,7 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
 import org.apache.hadoop.hbase.client.AsyncTable;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
+import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
@@ -33,9 +34,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The catalog table: a row {@code <table>/<mapping name>} for each entry, changed only by
- * compare-and-set. Without the rights to use it, it turns itself off with a warning; entries then
- * read as empty and changes are kept by the caller alone. Calls wait, and throw {@link
- * HBaseFailure}.
+ * compare-and-set, and a row {@code <table>} for each {@link Inflow}. Without the rights to use it,
+ * it turns itself off with a warning; entries then read as empty and changes are kept by the caller
+ * alone. Calls wait, and throw {@link HBaseFailure}.
  */
 public final class Catalog {
   /** Each column that a sink adds is a revision, so a few would soon push out what people did. */
@@ -105,11 +106,7 @@ public final class Catalog {
    * @return the entry as stored, or nothing if someone else has changed it since it was loaded
    */
   public Optional<CatalogEntry> replace(TableName table, String mapping, CatalogEntry changed) {
-    TableName name = writable;
     CatalogEntry next = changed.next();
-    if (name == null) {
-      return Optional.of(next);
-    }
     byte[] row = row(table, mapping);
     CheckAndMutate.Builder unchanged = CheckAndMutate.newBuilder(row);
     CheckAndMutate write =
@@ -120,31 +117,27 @@ public final class Catalog {
                 new Put(row)
                     .addColumn(FAMILY, ENTRY, EntryFormat.write(next))
                     .addColumn(FAMILY, REVISION, Bytes.toBytes(next.revision())));
-    try {
-      if (changed.revision() == 0 && !client.exists(name)) {
-        client.create(
-            TableDescriptorBuilder.newBuilder(name)
-                .setColumnFamily(
-                    ColumnFamilyDescriptorBuilder.newBuilder(FAMILY)
-                        .setMaxVersions(KEPT_REVISIONS)
-                        .build())
-                .build(),
-            new byte[0][]);
-      }
-      boolean won =
-          client
-              .call(
-                  "write to the catalog table " + name,
-                  hbase -> hbase.getTable(name).checkAndMutate(write))
-              .isSuccess();
-      return won ? Optional.of(next) : Optional.empty();
-    } catch (HBaseFailure e) {
-      if (!e.isDenied()) {
-        throw e;
-      }
-      writable = null;
-      warn(name, "write", "sources will need a mapping.columns of their own");
-      return Optional.of(next);
+    boolean won =
+        write(
+            changed.revision() == 0,
+            catalog -> catalog.checkAndMutate(write).thenApply(CheckAndMutateResult::isSuccess));
+    return won ? Optional.of(next) : Optional.empty();
+  }
+
+  /** Of a table of this cluster. */
+  public Inflow inflow(TableId table) {
+    return Inflow.ofCells(inflowCells(table.name().getBytes(UTF_8)));
+  }
+
+  /** Adds to a table's inflow what it lacks of this. */
+  public void note(TableName table, Inflow more) {
+    Map<String, String> cells = more.toCells();
+    cells.entrySet().removeAll(inflowCells(table.getName()).entrySet());
+    if (!cells.isEmpty()) {
+      Put put = new Put(table.getName());
+      cells.forEach(
+          (name, value) -> put.addColumn(FAMILY, name.getBytes(UTF_8), value.getBytes(UTF_8)));
+      write(true, catalog -> catalog.put(put).thenApply(done -> true));
     }
   }
 
@@ -161,6 +154,46 @@ public final class Catalog {
             "write to the catalog table " + name,
             hbase -> hbase.getTable(name).checkAndMutate(delete))
         .isSuccess();
+  }
+
+  private Map<String, String> inflowCells(byte[] table) {
+    Result row = read(catalog -> catalog.get(new Get(table)), Result.EMPTY_RESULT);
+    Map<String, String> cells = new TreeMap<>();
+    if (!row.isEmpty()) {
+      row.getFamilyMap(FAMILY)
+          .forEach((name, value) -> cells.put(Bytes.toString(name), Bytes.toString(value)));
+    }
+    return cells;
+  }
+
+  /** Returns the call's answer, or true if the catalog is off. */
+  private boolean write(
+      boolean mayBeMissing, Function<AsyncTable<?>, CompletableFuture<Boolean>> call) {
+    TableName name = writable;
+    if (name == null) {
+      return true;
+    }
+    try {
+      if (mayBeMissing && !client.exists(name)) {
+        client.create(
+            TableDescriptorBuilder.newBuilder(name)
+                .setColumnFamily(
+                    ColumnFamilyDescriptorBuilder.newBuilder(FAMILY)
+                        .setMaxVersions(KEPT_REVISIONS)
+                        .build())
+                .build(),
+            new byte[0][]);
+      }
+      return client.call(
+          "write to the catalog table " + name, hbase -> call.apply(hbase.getTable(name)));
+    } catch (HBaseFailure e) {
+      if (!e.isDenied()) {
+        throw e;
+      }
+      writable = null;
+      warn(name, "write", "sources will need a mapping.columns of their own");
+      return true;
+    }
   }
 
   private <T> T read(Function<AsyncTable<?>, CompletableFuture<T>> call, T nothing) {

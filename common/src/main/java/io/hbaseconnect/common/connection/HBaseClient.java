@@ -1,11 +1,15 @@
 package io.hbaseconnect.common.connection;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static org.apache.hadoop.hbase.ClusterMetrics.Option.CLUSTER_ID;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -43,6 +47,7 @@ public final class HBaseClient implements AutoCloseable {
   private @Nullable CompletableFuture<AsyncConnection> connection;
   private @Nullable User loggedIn;
   private volatile @Nullable User connected;
+  private volatile @Nullable String clusterId;
   private boolean closed;
 
   HBaseClient(ConnectionSettings settings, LongSupplier patienceNanos) {
@@ -131,6 +136,30 @@ public final class HBaseClient implements AutoCloseable {
   /** Who the connection is made as. It keeps that user's ticket fresh. */
   public User user() {
     return call("connect", hbase -> CompletableFuture.completedFuture(requireNonNull(connected)));
+  }
+
+  /**
+   * Tells this cluster from others, however it is addressed. The master is asked once. For a user
+   * who may not ask, the id is made of the address.
+   */
+  public String clusterId() {
+    String id = clusterId;
+    if (id == null) {
+      try {
+        id =
+            call(
+                    "ask HBase for its cluster id",
+                    hbase -> hbase.getAdmin().getClusterMetrics(EnumSet.of(CLUSTER_ID)))
+                .getClusterId();
+      } catch (HBaseFailure e) {
+        if (!e.isDenied()) {
+          throw e;
+        }
+      }
+      id = id != null ? id : UUID.nameUUIDFromBytes(settings.address().getBytes(UTF_8)).toString();
+      clusterId = id;
+    }
+    return id;
   }
 
   /** Tells whether a table exists. It needs no rights on the table. */

@@ -45,6 +45,13 @@ public final class Options {
     GOLDENGATE
   }
 
+  /** What a record does that comes round to a table it has been in. */
+  public enum Loops {
+    FAIL,
+    IGNORE,
+    WRITE
+  }
+
   public enum CheckFailure {
     SKIP,
     ERROR

@@ -18,6 +18,7 @@ public final class SinkKeys {
   public static final String DURABILITY = "durability";
   public static final String NULL_VALUES = "behavior.on.null.values";
   public static final String NULL_FIELDS = "behavior.on.null.fields";
+  public static final String LOOPS = "behavior.on.loop";
   public static final String NESTED = "nested.fields";
   public static final String DELETE_VERSIONS = "delete.versions";
   public static final String DUPLICATES = "timestamp.duplicates";
@@ -107,6 +108,11 @@ public final class SinkKeys {
             Options.NullFields.DELETE,
             "What a field that is there and null does to its cell. An absent field leaves its cell"
                 + " alone.")
+        .choice(
+            LOOPS,
+            Options.Loops.FAIL,
+            "What a record does whose header `hbase.lineage` names the table that it is to be"
+                + " written to.")
         .choice(
             NESTED,
             Options.Nesting.JSON,

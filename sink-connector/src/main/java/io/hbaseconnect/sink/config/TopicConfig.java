@@ -38,6 +38,7 @@ public record TopicConfig(
     Durability durability,
     Options.NullValues nullValues,
     Options.NullFields nullFields,
+    Options.Loops loops,
     Options.Nesting nesting,
     boolean deletesExactly,
     boolean advances,
@@ -67,6 +68,7 @@ public record TopicConfig(
             settings.choice(SinkKeys.DURABILITY, Durability.class),
             settings.choice(SinkKeys.NULL_VALUES, Options.NullValues.class),
             settings.choice(SinkKeys.NULL_FIELDS, Options.NullFields.class),
+            settings.choice(SinkKeys.LOOPS, Options.Loops.class),
             settings.choice(SinkKeys.NESTED, Options.Nesting.class),
             settings.choice(SinkKeys.DELETE_VERSIONS, Options.DeleteVersions.class)
                 == Options.DeleteVersions.EXACT,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.catalog.CatalogEntry;
+import io.hbaseconnect.common.catalog.TableId;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
@@ -21,6 +22,7 @@ import io.hbaseconnect.sink.table.NewTableSpec;
 import io.hbaseconnect.sink.table.TableProvisioner;
 import io.hbaseconnect.sink.table.WritePolicy;
 import io.hbaseconnect.sink.translate.InferredTypes;
+import io.hbaseconnect.sink.translate.LoopGuard;
 import io.hbaseconnect.sink.translate.RecordTranslator;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +42,7 @@ import org.slf4j.LoggerFactory;
 final class TablePipeline {
   private static final Logger log = LoggerFactory.getLogger(TablePipeline.class);
 
+  private final HBaseClient client;
   private final TableName table;
   private final long cellLimit;
   private final Function<MappingSettings, Catalog> catalogs;
@@ -51,7 +54,7 @@ final class TablePipeline {
   private boolean exists;
 
   /** How one topic is written to the table. */
-  private record Lane(RecordTranslator translator, CatalogWriter entry) {}
+  private record Lane(RecordTranslator translator, CatalogWriter entry, LoopGuard loops) {}
 
   /** The warnings are those that the task has logged. */
   TablePipeline(
@@ -61,6 +64,7 @@ final class TablePipeline {
       Function<MappingSettings, Catalog> catalogs,
       Set<String> warnings) {
     this.warnings = warnings;
+    this.client = client;
     this.table = table;
     this.cellLimit = cellLimit;
     this.catalogs = catalogs;
@@ -104,6 +108,9 @@ final class TablePipeline {
   /** The record's changes, ready to be written. Throws {@link BadRecord}. */
   List<RowChange> prepare(RoutedRecord routed, WritePolicy policy) {
     Lane lane = lanes.computeIfAbsent(routed.record().topic(), topic -> open(topic, policy));
+    if (!lane.loops.admits(routed.record())) {
+      return List.of();
+    }
     while (true) {
       try {
         List<RowChange> changes = new ArrayList<>(1);
@@ -141,7 +148,12 @@ final class TablePipeline {
     if (mapping.mapping().at(Place.Role.TIMESTAMP).isPresent()) {
       familyProvisioner.lookForGuard(policy);
     }
-    return new Lane(translator, entry);
+    LoopGuard loops =
+        new LoopGuard(
+            config.loops(),
+            () -> TableId.of(client.clusterId(), table),
+            inflow -> catalogs.apply(settings).note(table, inflow));
+    return new Lane(translator, entry, loops);
   }
 
   /** A dry run, as nothing may be inferred for the catalog before the table exists. */

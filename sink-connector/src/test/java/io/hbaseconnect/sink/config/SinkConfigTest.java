@@ -87,7 +87,7 @@ class SinkConfigTest {
     assertThat(defaults)
         .hasToString(
             "{auto.create.column.families=true, auto.create.split.keys=[], auto.create.tables=true,"
-                + " autoflush=false, behavior.on.null.fields=delete,"
+                + " autoflush=false, behavior.on.loop=fail, behavior.on.null.fields=delete,"
                 + " behavior.on.null.values=delete-row, bulk.load.enabled=false,"
                 + " bulk.load.min.lag.records=100000, bulk.load.spill.bytes=2147483648,"
                 + " check.on.failure=skip, check.operator==, delete.versions=all,"

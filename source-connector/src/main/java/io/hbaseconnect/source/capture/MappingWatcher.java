@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
 import io.hbaseconnect.common.catalog.Catalog;
+import io.hbaseconnect.common.catalog.Lineage;
+import io.hbaseconnect.common.catalog.TableId;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.source.assignment.MasterCalls;
@@ -47,6 +49,7 @@ final class MappingWatcher {
   private volatile @Nullable TableDecoder decoder;
   private Optional<TableDescriptor> descriptor = Optional.empty();
   private @Nullable TableScans scans;
+  private @Nullable TableId id;
   private long refreshedAt;
   private long nextGrantCheck;
 
@@ -70,6 +73,7 @@ final class MappingWatcher {
     Set<String> families = descriptor.map(TableDescription::familiesOf).orElse(null);
     TableDecoder known = decoder;
     if (known == null) {
+      id = TableId.of(client.clusterId(), config.table());
       known =
           new TableDecoder(
               config.table(),
@@ -140,6 +144,12 @@ final class MappingWatcher {
               asked, config.table(), config.reading(), decoder().current().families());
           return true;
         });
+  }
+
+  /** The tables that the rows read so far may have been in, as the header names them. */
+  String lineage() {
+    TableId own = requireNonNull(id);
+    return Lineage.write(catalog.inflow(own).lineage(own));
   }
 
   /** There is one after the first {@link #refresh}. */

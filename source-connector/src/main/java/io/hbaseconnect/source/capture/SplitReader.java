@@ -1,7 +1,6 @@
 package io.hbaseconnect.source.capture;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Longs;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.source.assignment.TableDiscovery;
@@ -32,6 +31,7 @@ import io.hbaseconnect.source.sweep.SweptTable;
 import io.hbaseconnect.source.validation.DeleteMarkerRetention;
 import io.hbaseconnect.source.validation.RowBounds;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -94,6 +94,7 @@ public final class SplitReader {
             context.queue(),
             metrics,
             snapshot,
+            watcher::lineage,
             state == null ? null : state.journal());
     if (state != null && context.config().followsLog(split.table())) {
       log =
@@ -120,9 +121,9 @@ public final class SplitReader {
     return scheduler.isUnderWay();
   }
 
-  /** Whether there is nothing more to read, ever. */
+  /** Whether there is nothing more to read or to hand on, ever. */
   public boolean isFinished() {
-    return scheduler.isFinished();
+    return scheduler.isFinished() && !emitter.holdsRecords();
   }
 
   /**
@@ -167,11 +168,12 @@ public final class SplitReader {
   /** Tells the command line these metrics, if there is a state table. Any thread may call. */
   public void report(Map<String, Long> numbers) {
     if (state != null) {
-      state.report(
-          ImmutableMap.<String, Long>builder()
-              .putAll(numbers)
-              .put(TaskReport.OTHER_KEYS, watcher.keepsOtherKeys() ? 1L : 0L)
-              .buildOrThrow());
+      Map<String, Long> all = new HashMap<>(numbers);
+      all.put(TaskReport.OTHER_KEYS, watcher.keepsOtherKeys() ? 1L : 0L);
+      if (context.config().keepsTopics()) {
+        all.put(TaskReport.TOPIC + config.topic(), 1L);
+      }
+      state.report(all);
     }
   }
 
@@ -349,7 +351,8 @@ public final class SplitReader {
     long now = System.currentTimeMillis();
     Optional<String> topic = context.config().heartbeatTopic();
     if (topic.isPresent()
-        && (now - heartbeatAt >= context.config().heartbeatIntervalMillis() || isFinished())) {
+        && (now - heartbeatAt >= context.config().heartbeatIntervalMillis()
+            || scheduler.isFinished())) {
       heartbeatAt = now;
       emitter.send(
           new Heartbeat(
@@ -364,7 +367,7 @@ public final class SplitReader {
   /** Until the snapshot ends, the lag is the task's age. */
   private long lagMillis() {
     Watermark least = progress.known().least(split.range());
-    return isFinished()
+    return scheduler.isFinished()
         ? 0
         : Math.max(
             0, System.currentTimeMillis() - (least.needsSnapshot() ? startedAt : least.done()));

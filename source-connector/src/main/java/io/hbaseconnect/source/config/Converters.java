@@ -1,7 +1,7 @@
 package io.hbaseconnect.source.config;
 
-import com.google.common.base.Splitter;
 import io.hbaseconnect.common.config.InvalidSetting;
+import io.hbaseconnect.common.config.Transforms;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -120,11 +120,7 @@ public final class Converters {
 
   /** Kafka's own transforms say in their name which part they change. Others may change any. */
   private boolean isTransformed(String part) {
-    return Splitter.on(',')
-        .trimResults()
-        .omitEmptyStrings()
-        .splitToStream(setting("transforms"))
-        .map(alias -> setting("transforms." + alias + ".type"))
+    return Transforms.types(given).stream()
         .anyMatch(
             type ->
                 type.startsWith("org.apache.kafka.")

@@ -2,6 +2,7 @@ package io.hbaseconnect.source.emit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hbaseconnect.common.catalog.Lineage;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.source.config.Converters;
 import io.hbaseconnect.source.config.ReadSettings;
@@ -24,6 +25,7 @@ import java.util.function.Supplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -47,11 +49,13 @@ public final class RecordEmitter {
   private final ChangeEventQueue queue;
   private final SourceMetrics metrics;
   private final SnapshotProgress snapshot;
+  private final Supplier<String> lineage;
   private final @Nullable Journal journal;
   private @Nullable RecentRows recent;
   private Origin origin = Origin.POLL;
   private long state;
   private final List<SourceRecord> batch = new ArrayList<>();
+  private final List<Headers> withoutLineage = new ArrayList<>();
   private long batchBytes;
   private @Nullable Schema carriedKey;
   private @Nullable Schema carriedValue;
@@ -64,7 +68,9 @@ public final class RecordEmitter {
       ChangeEventQueue queue,
       SourceMetrics metrics,
       SnapshotProgress snapshot,
+      Supplier<String> lineage,
       @Nullable Journal journal) {
+    this.lineage = lineage;
     this.journal = journal;
     table = config.table();
     topic = config.topic();
@@ -157,8 +163,13 @@ public final class RecordEmitter {
     flush();
   }
 
+  public boolean holdsRecords() {
+    return !batch.isEmpty();
+  }
+
   /** No record leaves before the journal has its key. If that fails, the batch stays. */
   public void flush() {
+    addLineage();
     if (journal != null) {
       journal.confirm();
       journal.seal().ifPresent(progress::sealed);
@@ -202,8 +213,22 @@ public final class RecordEmitter {
   }
 
   private void addRecord(DecodedRow row, Supplier<RangeWatermarks> gained, LongConsumer onAnswer) {
-    batch.add(
-        row.toRecord(table, topic, partition, progress.offset(gained, onAnswer), origin.header()));
+    SourceRecord record =
+        row.toRecord(table, topic, partition, progress.offset(gained, onAnswer), origin.header());
+    batch.add(record);
+    withoutLineage.add(record.headers());
+  }
+
+  /**
+   * A sink notes a record's tables before it writes the row. So a lineage that is asked for after
+   * the rows were read cannot lack one.
+   */
+  private void addLineage() {
+    if (!withoutLineage.isEmpty()) {
+      String tables = lineage.get();
+      withoutLineage.forEach(headers -> headers.add(Lineage.HEADER, tables, Schema.STRING_SCHEMA));
+      withoutLineage.clear();
+    }
   }
 
   private LongConsumer track(CheckedRow row) {

@@ -7,6 +7,7 @@ import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -26,6 +27,9 @@ public record TaskReport(StateRange split, long deliveredUpTo, Map<String, Long>
    * longer give.
    */
   public static final String OTHER_KEYS = "other-keys";
+
+  /** Beside the metrics, this and the topic's name, unless a transform may change that. */
+  public static final String TOPIC = "topic:";
 
   /** A task that has not reported for so long has stopped. */
   private static final Duration STALE = Duration.ofSeconds(10);
@@ -54,6 +58,13 @@ public record TaskReport(StateRange split, long deliveredUpTo, Map<String, Long>
   /** 0 for one that the task's release does not have. */
   public long metric(String name) {
     return metrics.getOrDefault(name, 0L);
+  }
+
+  public Optional<String> topic() {
+    return metrics.keySet().stream()
+        .filter(name -> name.startsWith(TOPIC))
+        .map(name -> name.substring(TOPIC.length()))
+        .findFirst();
   }
 
   /** Replaces a task's last report. The region server dates it. */

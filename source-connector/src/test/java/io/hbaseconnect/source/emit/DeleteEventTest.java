@@ -107,6 +107,7 @@ class DeleteEventTest {
         queue,
         new SourceMetrics(),
         new SnapshotProgress(new TableSplit(Examples.TABLE, KeyRange.ALL), null),
+        () -> "",
         journal);
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.ObjectArrays;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.source.Examples;
@@ -21,7 +22,9 @@ import io.hbaseconnect.source.offset.SourcePartition;
 import io.hbaseconnect.source.offset.SplitProgress;
 import io.hbaseconnect.source.offset.StoredOffsets;
 import io.hbaseconnect.source.offset.Watermark;
+import java.util.function.Supplier;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +36,28 @@ class RecordEmitterTest {
   private final TableDecoder decoder = Examples.decoder(() -> CatalogEntry.EMPTY, MAPPING);
   private final SplitProgress progress =
       new SplitProgress(0, StoredOffsets.NONE, Examples.config().reading(), Delivery.PLAIN);
+  private Supplier<String> lineage = () -> "hbase://east/t";
+
+  @Test
+  void rowsAndTombstonesWaitForALineageThatIsNewerThanThey() throws InterruptedException {
+    RecordEmitter emitter = emitter();
+    send(emitter, "a", Examples.row("a", "d:v=1"), true);
+    send(emitter, "b", RawRow.missingRow(Bytes.toBytes("b"), 15), true);
+    lineage =
+        () -> {
+          throw new IllegalStateException("outage");
+        };
+    assertThatThrownBy(emitter::finish).hasMessage("outage");
+    assertThat(emitter.holdsRecords()).isTrue();
+
+    lineage = () -> "hbase://east/other,t";
+    emitter.finish();
+
+    assertThat(queue.take())
+        .flatMap(record -> Lists.newArrayList(record.headers().allWithName("hbase.lineage")))
+        .map(Header::value)
+        .containsExactly("hbase://east/other,t", "hbase://east/other,t");
+  }
 
   @Test
   void eachOffsetCoversItsRowAndTheLastOneTheWholeChunk() throws InterruptedException {
@@ -90,6 +115,7 @@ class RecordEmitterTest {
         queue,
         metrics,
         new SnapshotProgress(new TableSplit(Examples.TABLE, KeyRange.ALL), null),
+        () -> lineage.get(),
         null);
   }
 

@@ -99,6 +99,7 @@ final class ModelTask implements SweptTable {
             queue,
             metrics,
             new SnapshotProgress(new TableSplit(Examples.TABLE, split), null),
+            () -> "",
             journal);
   }
 
