@@ -128,6 +128,12 @@ public final class MappingSettings {
     return catalogTable;
   }
 
+  /** Whether a value without a schema or a declared type is stored as text. */
+  public boolean defaultsToText() {
+    Encoding encoding = build(Mapping.EMPTY, null, "topic").encoding();
+    return encoding == null || encoding == Encoding.TEXT;
+  }
+
   public boolean ignoresCase() {
     return ignoresCase;
   }

@@ -7,7 +7,7 @@ import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.config.Options;
-import io.hbaseconnect.sink.config.SourceTables;
+import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.ChangeEvent.Operation;
 import io.hbaseconnect.sink.input.JsonRowEvent.Heading;
 import io.hbaseconnect.sink.input.JsonRowEvent.Remedies;
@@ -28,8 +28,12 @@ final class CanalFormat extends JsonRowFormat {
 
   private static final Pattern DECIMAL = Pattern.compile("-?(0|[1-9]\\d{0,64})(\\.\\d{1,38})?");
 
-  CanalFormat(SourceTables tables, Consumer<String> advice) {
-    super(tables, REMEDIES, advice);
+  /** Whether a number gives the same row key as its text. */
+  private final boolean keysAreText;
+
+  CanalFormat(TopicConfig config, Consumer<String> advice) {
+    super(config.sourceTables(), REMEDIES, advice);
+    keysAreText = config.keyExpression() == null && config.mapping().defaultsToText();
   }
 
   @Override
@@ -96,7 +100,7 @@ final class CanalFormat extends JsonRowFormat {
    * Canal spells a binary column with one character for each byte. A decimal in the key becomes a
    * number, so that it finds its row at any scale.
    */
-  private static Map<String, @Nullable Object> typed(
+  private Map<String, @Nullable Object> typed(
       Map<String, @Nullable Object> row, ConnectValue envelope) {
     ConnectValue types = field(envelope, "sqlType");
     row.replaceAll(
@@ -107,7 +111,8 @@ final class CanalFormat extends JsonRowFormat {
           } else if (type.intValue() == Types.BLOB && ISO_8859_1.newEncoder().canEncode(text)) {
             return ByteBuffer.wrap(text.getBytes(ISO_8859_1));
           }
-          return type.intValue() == Types.DECIMAL
+          return keysAreText
+                  && type.intValue() == Types.DECIMAL
                   && DECIMAL.matcher(text).matches()
                   && names(envelope, "pkNames").contains(name)
               ? new BigDecimal(text)

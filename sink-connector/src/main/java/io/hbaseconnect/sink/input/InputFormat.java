@@ -28,7 +28,7 @@ public interface InputFormat {
       case PLAIN -> new PlainFormat(advice);
       case DEBEZIUM -> new DebeziumFormat(new UnavailableValue(config.placeholder()));
       case MAXWELL -> new MaxwellFormat(config.sourceTables(), advice);
-      case CANAL -> new CanalFormat(config.sourceTables(), advice);
+      case CANAL -> new CanalFormat(config, advice);
       case GOLDENGATE -> new GoldenGateFormat(config.sourceTables(), advice);
     };
   }

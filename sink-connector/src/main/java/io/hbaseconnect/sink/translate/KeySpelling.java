@@ -53,9 +53,13 @@ final class KeySpelling {
       }
     } else if (isDay(first) && isDay(own)) {
       return converted(first, value, seen);
+    } else if (first.kind() == Kind.DECIMAL && isWhole(own)) {
+      return new Spelled(value, seen); // Without a scale, a whole number has had no zeros.
     }
     // Without a schema, 5 and 5.5 may come in any order, and each has always had its own text.
-    if (part.type() != null || (value.schema() == null && !first.kind().isTemporal())) {
+    boolean lostItsZeros = first.kind() == Kind.DECIMAL && own.equals(DOUBLE);
+    if (part.type() != null
+        || (value.schema() == null && !first.kind().isTemporal() && !lostItsZeros)) {
       return new Spelled(value, seen);
     } else if (first.equals(DOUBLE) && own.kind().isNumber()) {
       return converted(first, value, seen);
@@ -156,6 +160,10 @@ final class KeySpelling {
 
   private static Type decimal(int scale) {
     return Type.decimal(Math.max(DIGITS, scale), scale);
+  }
+
+  private static boolean isWhole(Type spelling) {
+    return spelling.equals(Type.LONG) || spelling.equals(decimal(0));
   }
 
   private static boolean isDay(Type type) {

@@ -33,6 +33,9 @@ final class RecordKeys {
           + MappingSettings.COLUMNS
           + ".";
 
+  /** The layout of a topic whose keys are documents, but whose row keys are their fields. */
+  private static final String FIELDS = "fields";
+
   private final InferredTypes inferred;
   private final boolean holdsColumns;
 
@@ -65,8 +68,32 @@ final class RecordKeys {
     return parts;
   }
 
+  /**
+   * The value of the one {@code :key} field. A record key of JSON text would stand for that field
+   * as a whole. Once the topic has given the field itself, it is read from within that text.
+   */
+  ConnectValue soleField(RecordView view, Field field, ConnectValue found, boolean infers) {
+    String name = nameOf(field);
+    boolean standsIn = found.equals(view.key());
+    String layout = layout(view);
+    if (name == null || view.key().hasFields() || (!standsIn && (!infers || layout != null))) {
+      return found;
+    }
+    ConnectValue within = RecordFields.opened(Field.Kafka.KEY, view.key()).field(name);
+    if (!standsIn) {
+      if (within != null) {
+        noteLayout(view, FIELDS);
+      }
+    } else if (within != null && FIELDS.equals(layout)) {
+      return holdsColumns || view.value().value() != null ? within : found;
+    } else if (infers) {
+      checkStandIn(view, field);
+    }
+    return found;
+  }
+
   /** For a write whose whole record key stands for the one {@code :key} field. */
-  void checkStandIn(RecordView view, Field field) {
+  private void checkStandIn(RecordView view, Field field) {
     ConnectValue document = RecordFields.opened(Field.Kafka.KEY, view.key());
     String name = nameOf(field);
     boolean wrapped = RecordFields.isWrappedWithSchema(document);
@@ -103,6 +130,9 @@ final class RecordKeys {
     }
     // Without a lasting catalog, nothing says that the table is new.
     if (madeOfFields || (known == null && holdsColumns && inferred.isLasting())) {
+      if (infers && layout(view) == null) {
+        noteLayout(view, FIELDS);
+      }
       return document;
     } else if (wrapped || holdsColumns) {
       requireLayout(view, document, infers);
@@ -119,16 +149,23 @@ final class RecordKeys {
       document.forEachField((name, value) -> layout.add(name));
     }
     String digest = Hashing.murmur3_32_fixed().hashString(Json.text(layout), UTF_8).toString();
-    String topic = view.record().topic();
-    String first = inferred.entry().keyOrigin().layouts().get(topic);
+    String first = layout(view);
     if (first == null && infers) {
-      inferred.infer(inferred.entry().keyOrigin().withLayout(topic, digest));
+      noteLayout(view, digest);
     } else if (first != null && !first.equals(digest)) {
       throw new KeyChange(
           "the table's row keys are whole JSON documents, and this key has another schema or other"
               + " fields, so it would miss its row. Fill a new table. "
               + RecordFields.converterFor("key", document));
     }
+  }
+
+  private @Nullable String layout(RecordView view) {
+    return inferred.entry().keyOrigin().layouts().get(view.record().topic());
+  }
+
+  private void noteLayout(RecordView view, String layout) {
+    inferred.infer(inferred.entry().keyOrigin().withLayout(view.record().topic(), layout));
   }
 
   /** A key may come to list its fields in another order, or in other letter case. */

@@ -131,8 +131,8 @@ final class RowKeys {
             requireNonNullElse(
                 RecordFields.read(declared.get(i), readers.get(i), view), ConnectValue.NULL));
       }
-      if (infers && !view.key().hasFields() && values.equals(List.of(view.key()))) {
-        recordKeys.checkStandIn(view, declared.get(0).field());
+      if (values.size() == 1) {
+        values.set(0, recordKeys.soleField(view, declared.get(0).field(), values.get(0), infers));
       }
       return encode(view, declared, values, infers);
     } else if (view.key().value() != null) {

@@ -18,6 +18,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.storage.StringConverter;
 import org.apache.kafka.connect.transforms.HoistField;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,7 +52,7 @@ class KeyIdentityTest {
     return new String(trial.change(record).row(), UTF_8);
   }
 
-  private static String row(Trial trial, Object key, String value) {
+  private static String row(Trial trial, @Nullable Object key, String value) {
     return row(trial, Trial.record(key, value));
   }
 
@@ -84,6 +85,46 @@ class KeyIdentityTest {
     assertThatThrownBy(() -> trial.show(Trial.parse("{code: 2}"), null))
         .isInstanceOf(FatalRecord.class);
     assertThat(row(trial.restarted("mapping.columns=kafka.key.code :key"), other)).isEqualTo("2");
+  }
+
+  @Test
+  void renamedFieldOfAKeyThatComesAsTextFindsItsRow() {
+    Trial trial = new Trial(DEBEZIUM);
+    assertThat(row(trial, "{\"id\":\"A1\"}", INSERT)).isEqualTo("A1");
+
+    Trial renamed = trial.restarted("mapping.columns=kafka.key.code :key");
+
+    assertThat(row(renamed, "{\"code\":\"A1\"}", INSERT)).isEqualTo("A1");
+    assertThat(renamed.show("{\"code\":\"A1\"}", "{op: 'd', before: {code: 'A1'}}"))
+        .isEqualTo("DELETE_ROW A1");
+  }
+
+  @Test
+  void valueThatLacksTheKeyFieldTakesItFromTheKeysText() {
+    Trial trial = Trial.mapping("id :key");
+
+    assertThat(row(trial, "{\"id\":\"A1\"}", "{id: 'A1', v: 1}")).isEqualTo("A1");
+    assertThat(row(trial.restarted(), "{\"id\":\"A1\"}", "{v: 2}")).isEqualTo("A1");
+  }
+
+  @Test
+  void canalDecimalStaysTextWhereANumberWouldGiveOtherBytes() {
+    String insert =
+        "{table: 'p', type: 'INSERT', pkNames: ['r'], sqlType: {r: 3}, data: [{r: '1.50'}]}";
+
+    assertThat(row(new Trial("input.format=canal", "mapping.encoding=bytes"), null, insert))
+        .isEqualTo("1.50");
+  }
+
+  @Test
+  void keysWithoutAScaleTakeWholeNumbersAndRefuseDoubles() {
+    Trial trial = released("\"kafka.key.rate :key decimal text\"", DEBEZIUM);
+
+    assertThat(row(trial, keyed("rate", Schema.INT64_SCHEMA, 5L))).isEqualTo("5");
+    assertThat(row(trial, decimal("5"))).isEqualTo("5");
+    assertThatThrownBy(() -> trial.show(Trial.parse("{rate: 1.5}"), INSERT))
+        .isInstanceOf(FatalRecord.class)
+        .hasMessageContaining("converter");
   }
 
   @Test
