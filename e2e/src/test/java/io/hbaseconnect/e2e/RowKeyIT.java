@@ -65,9 +65,7 @@ class RowKeyIT {
         .with("key.converter", "org.apache.kafka.connect.converters.ByteArrayConverter")
         .deploy()
         .awaitCommitted();
-    scenario
-        .table()
-        .assertRows("{a: {'d:v': '1'}, '\\xC8': {'d:v': '2'}, '\\xC9': {'d:v': '3'}}");
+    scenario.table().assertRows("{a: {'d:v': '1'}, '\\xC8': {'d:v': '2'}, '\\xC9': {'d:v': '3'}}");
   }
 
   @Test
