@@ -18,6 +18,7 @@
     <excluded.debezium>**/Debezium*IT.java</excluded.debezium>
     <excluded.endurance>**/EnduranceIT.java</excluded.endurance>
     <excluded.long>long</excluded.long>
+    <excluded.mirrors>mirrors</excluded.mirrors>
     <excluded.registries>**/Registries*IT.java</excluded.registries>
   </properties>
 
@@ -79,6 +80,19 @@
     <dependency>
       <groupId>io.hbaseconnect</groupId>
       <artifactId>sandbox-metastore</artifactId>
+      <version>1</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.hbaseconnect</groupId>
+      <artifactId>sandbox-mariadb</artifactId>
       <version>1</version>
       <type>pom</type>
       <scope>test</scope>
@@ -171,7 +185,7 @@
             <exclude>${excluded.endurance}</exclude>
             <exclude>${excluded.registries}</exclude>
           </excludes>
-          <excludedGroups>${excluded.cluster},${excluded.long}</excludedGroups>
+          <excludedGroups>${excluded.cluster},${excluded.long},${excluded.mirrors}</excludedGroups>
           <systemPropertyVariables>
             <project.root>${project.basedir}/..</project.root>
             <org.slf4j.simpleLogger.logFile>${project.build.directory}/clients.log</org.slf4j.simpleLogger.logFile>
@@ -212,6 +226,12 @@
       <id>long</id>
       <properties>
         <excluded.long>none</excluded.long>
+      </properties>
+    </profile>
+    <profile>
+      <id>mirrors</id>
+      <properties>
+        <excluded.mirrors>none</excluded.mirrors>
       </properties>
     </profile>
     <profile>

@@ -14,6 +14,7 @@
     <module>hive</module>
     <module>kafka</module>
     <module>kdc</module>
+    <module>mariadb</module>
     <module>metastore</module>
     <module>phoenix</module>
     <module>worker</module>
@@ -178,6 +179,14 @@
       <modules>
         <module>debezium</module>
         <module>flink</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>mirrors</id>
+      <modules>
+        <module>canal</module>
+        <module>debezium</module>
+        <module>maxwell</module>
       </modules>
     </profile>
     <profile>

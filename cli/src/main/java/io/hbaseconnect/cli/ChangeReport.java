@@ -70,6 +70,10 @@ final class ChangeReport {
       text.append(change.exact() ? " exactly at " : " at ")
           .append(newest ? "its newest timestamp" : Instant.ofEpochMilli(change.timestamp()));
     }
+    if (change.ttl() != RowChange.FOREVER) {
+      facts.put("ttl", change.ttl());
+      text.append(" for ").append(change.ttl()).append(" ms");
+    }
     WriteCheck check = change.check();
     if (check != null) {
       String condition =
@@ -133,10 +137,7 @@ final class ChangeReport {
 
   private static String action(RowChange change) {
     return switch (change.action()) {
-      case EDIT ->
-          change.edits().stream().anyMatch(edit -> edit.op() == CellEdit.Op.WRITE)
-              ? "put"
-              : "delete-qualifiers";
+      case EDIT -> change.writes() ? "put" : "delete-qualifiers";
       case REPLACE -> "delete-then-put";
       case APPEND -> "append";
       case INCREMENT -> "increment";

@@ -22,6 +22,7 @@ import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.translate.InferredTypes;
 import io.hbaseconnect.sink.translate.RecordTranslator;
 import io.hbaseconnect.sink.validation.SinkValidator;
@@ -148,11 +149,16 @@ final class PreviewCommand extends ConfigCommand {
         List<String> refusals = new ArrayList<>();
         try {
           if (!next.text().isBlank()) {
+            List<Truncation> truncations = new ArrayList<>();
             List<RoutedRecord> rows =
                 router.route(
                     records.of(line, next.text()),
-                    e -> refusals.add(String.valueOf(e.getMessage())));
-            show(line, rows, table -> lane(config, tableMapping, cellLimit), refusals);
+                    e -> refusals.add(String.valueOf(e.getMessage())),
+                    truncations::add);
+            truncations.forEach(truncation -> show(line, truncation, config));
+            if (truncations.isEmpty()) {
+              show(line, rows, table -> lane(config, tableMapping, cellLimit), refusals);
+            }
           }
         } catch (BadRecord | FatalRecord e) {
           refusals.add(String.valueOf(e.getMessage()));
@@ -212,6 +218,22 @@ final class PreviewCommand extends ConfigCommand {
   private static Lane lane(TopicConfig config, TableMapping tableMapping, long cellLimit) {
     InferredTypes inferred = new InferredTypes(CatalogEntry.EMPTY);
     return new Lane(new RecordTranslator(config, tableMapping, inferred, cellLimit), inferred);
+  }
+
+  private void show(long line, Truncation truncation, TopicConfig config) {
+    boolean applies = config.appliesTruncates() && truncation.kind() != Truncation.Kind.PARTITION;
+    String table = truncation.table().getNameAsString();
+    terminal.print(
+        json
+            ? Json.text(
+                ImmutableMap.of(
+                    "line", line, "action", applies ? "truncate" : "fail", "table", table))
+            : "line %d: %s, which %s table %s"
+                .formatted(
+                    line,
+                    truncation,
+                    applies ? "deletes its rows from" : "fails the task if its rows are in",
+                    table));
   }
 
   /** Prints the changes of a record's rows, and adds the reasons for those that are refused. */

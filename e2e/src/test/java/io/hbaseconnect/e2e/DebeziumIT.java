@@ -146,7 +146,7 @@ class DebeziumIT {
         truncate lines;
         insert into lines select 'new', i, 'y' from generate_series(1, 30) i;
         """);
-    assertThat(mirror.sink.awaitFailure()).contains("the source table was truncated");
+    assertThat(mirror.sink.awaitFailure()).contains("lines was truncated", "partition");
 
     mirror.sink.stop();
     scenario
@@ -231,7 +231,7 @@ class DebeziumIT {
               .source(ConfigFiles.readJson(PROJECT.config("debezium-postgres-source.json")))
               .with("database.hostname", "127.0.0.1")
               .with("database.port", postgres.port())
-              .with("database.user", Postgres.USER)
+              .with("database.user", postgres.user())
               .with("database.password", postgres.password())
               .with("signal.data.collection", "debezium.signal")
               .deploy();

@@ -163,7 +163,7 @@ class DebeziumOutputIT {
         .sink(ConfigFiles.readJson(PROJECT.config(file)))
         .with("topics", scenario.output().name())
         .with("connection.url", "jdbc:postgresql://127.0.0.1:" + postgres.port() + "/" + DATABASE)
-        .with("connection.username", Postgres.USER)
+        .with("connection.username", postgres.user())
         .with("connection.password", postgres.password())
         .deploy();
   }

@@ -135,6 +135,10 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
+  public Site site() {
+    return site;
+  }
+
   public Path logs() {
     return site.logs();
   }

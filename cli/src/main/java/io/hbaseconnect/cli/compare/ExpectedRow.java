@@ -7,12 +7,11 @@ import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.change.CellEdit;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
+import io.hbaseconnect.sink.dedup.RowTimes;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -36,7 +35,7 @@ public final class ExpectedRow {
 
   private final Map<Column, Expected> cells = new HashMap<>();
   private final List<Deletion> deletions = new ArrayList<>();
-  private final Set<TopicPartition> partitions = new HashSet<>();
+  private final Map<TopicPartition, RowTimes> partitions = new HashMap<>();
   private @Nullable Verdict unknowable;
   private long added;
 
@@ -74,8 +73,17 @@ public final class ExpectedRow {
 
   /** Takes the next change, which has neither a check nor an exact time. */
   public void apply(RowChange change, RecordPosition position) {
-    partitions.add(new TopicPartition(position.topic(), position.partition()));
-    long timestamp = change.timestamp() == RowChange.NEWEST ? newest(change) : change.timestamp();
+    TopicPartition partition = new TopicPartition(position.topic(), position.partition());
+    RowTimes times = partitions.getOrDefault(partition, RowTimes.NONE);
+    long timestamp =
+        change.timestamp() == RowChange.NEWEST
+            ? newest(change)
+            : change.followsLog() ? times.inLogOrder(change) : change.timestamp();
+    if (change.followsLog()) {
+      times =
+          (change.deletes() ? times.withDelete(timestamp) : times).withRun(timestamp, timestamp);
+    }
+    partitions.put(partition, times);
     if (change.sweeps()
         || change.action() == RowChange.Action.DELETE_ROW
         || change.action() == RowChange.Action.DELETE_FAMILIES) {
@@ -119,7 +127,8 @@ public final class ExpectedRow {
 
   /** Takes a change whose effect depends on what the row held. */
   public void applyUnknowable(Verdict reason, RecordPosition position) {
-    partitions.add(new TopicPartition(position.topic(), position.partition()));
+    partitions.putIfAbsent(
+        new TopicPartition(position.topic(), position.partition()), RowTimes.NONE);
     unknowable = reason;
   }
 

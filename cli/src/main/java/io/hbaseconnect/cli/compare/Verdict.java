@@ -18,7 +18,7 @@ public enum Verdict {
   CHECKED("a checked write depends on what the row held then"),
   VERSIONED("exact deletes and advanced timestamps depend on the row's other versions"),
   UNORDERED("its records are in several partitions, which have no common order"),
-  EXPIRED("its cells may have expired by the family's TTL"),
+  EXPIRED("its cells may have expired by their own or their family's TTL"),
   LOST_START("its records may be among those that the topic has lost"),
   UNWANTED("the config's deletes=ignore or time.range.start leaves it out"),
   UNREADABLE("it is too large, or the source cannot decode it"),

@@ -35,10 +35,15 @@ final class ChangeBytes {
       return out.choice(Form.UNKNOWABLE)
           .choice(change.check() != null ? Verdict.CHECKED : Verdict.VERSIONED)
           .done();
+    } else if (change.ttl() != RowChange.FOREVER) {
+      return out.choice(Form.UNKNOWABLE).choice(Verdict.EXPIRED).done();
     } else if (change.sweep() != null) {
       return RecordBytes.write(record, out.choice(Form.RECORD)).done();
     }
-    out.choice(Form.EDITS).choice(change.action()).number(change.timestamp());
+    out.choice(Form.EDITS)
+        .choice(change.action())
+        .number(change.timestamp())
+        .number(change.followsLog() ? 1 : 0);
     change.edits().forEach(edit -> out.choice(edit.op()).column(edit.column()).bytes(edit.value()));
     return out.done();
   }
@@ -69,10 +74,12 @@ final class ChangeBytes {
   private static RowChange edits(byte[] row, BodyReader in) {
     RowChange.Action action = in.choice(RowChange.Action.class);
     long timestamp = in.number();
+    boolean followsLog = in.number() == 1;
     List<CellEdit> edits = new ArrayList<>();
     while (in.hasMore()) {
       edits.add(new CellEdit(in.choice(CellEdit.Op.class), in.column(), in.bytes(), null));
     }
-    return new RowChange(row, action, edits, null, timestamp, false, null);
+    return new RowChange(
+        row, action, edits, null, timestamp, false, null, followsLog, RowChange.FOREVER);
   }
 }

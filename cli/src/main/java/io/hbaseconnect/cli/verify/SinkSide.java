@@ -114,7 +114,7 @@ final class SinkSide {
     public void add(byte[] inTopic) {
       RecordPosition record = ChangeBytes.apply(inTopic, row, expected, translation);
       topic = record.topic();
-      mayBeUndone |= translation.mayBeUndone(record);
+      mayBeUndone |= translation.mayBeUndone(name, record);
     }
 
     /** With timestamps of their own, the records that are lost can outrank those that are left. */

@@ -1,5 +1,7 @@
 package io.hbaseconnect.cli.verify;
 
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
 import io.hbaseconnect.cli.compare.CellFormats;
 import io.hbaseconnect.cli.worker.RecordConverters;
 import io.hbaseconnect.common.catalog.Catalog;
@@ -14,6 +16,7 @@ import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.translate.InferredTypes;
 import io.hbaseconnect.sink.translate.LoopGuard;
 import io.hbaseconnect.sink.translate.RecordTranslator;
@@ -51,6 +54,9 @@ final class SinkTranslation {
   private final Map<String, RecordRouter> routers = new HashMap<>();
   private final Map<TableName, Map<String, Lane>> lanes = new HashMap<>();
 
+  /** For each table and partition, the offset of its last truncate. */
+  private final Table<TableName, TopicPartition, Long> truncates = HashBasedTable.create();
+
   private @Nullable SinkTranslation repeats;
 
   /** How one topic is written to one table. */
@@ -81,7 +87,8 @@ final class SinkTranslation {
             topic -> new RecordRouter(config.topics().of(topic), topic, advice -> {}));
     List<Change> changes = new ArrayList<>(1);
     try {
-      for (RoutedRecord routed : router.route(convert(record), refusals::accept)) {
+      for (RoutedRecord routed :
+          router.route(convert(record), refusals::accept, truncation -> note(truncation, record))) {
         try {
           translate(routed, lane(routed.table(), record.topic()), changes);
         } catch (BadRecord e) {
@@ -108,11 +115,21 @@ final class SinkTranslation {
     }
   }
 
-  /** Whether a record that could not be translated may have undone this one. */
-  boolean mayBeUndone(RecordPosition record) {
-    return halted.contains(record.topic())
-        || record.offset()
-            < unknown.getOrDefault(new TopicPartition(record.topic(), record.partition()), -1L);
+  private void note(Truncation truncation, ConsumerRecord<byte[], byte[]> record) {
+    truncates.put(
+        truncation.table(),
+        new TopicPartition(record.topic(), record.partition()),
+        record.offset());
+  }
+
+  /** Whether a truncate, or a record that could not be translated, may have undone this one. */
+  boolean mayBeUndone(TableName table, RecordPosition record) {
+    TopicPartition own = new TopicPartition(record.topic(), record.partition());
+    return truncates.row(table).entrySet().stream()
+            .anyMatch(
+                truncate -> !truncate.getKey().equals(own) || record.offset() < truncate.getValue())
+        || halted.contains(record.topic())
+        || record.offset() < unknown.getOrDefault(own, -1L);
   }
 
   /**

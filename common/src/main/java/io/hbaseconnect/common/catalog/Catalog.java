@@ -8,7 +8,9 @@ import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,7 @@ import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.filter.ColumnRangeFilter;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -34,9 +37,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The catalog table: a row {@code <table>/<mapping name>} for each entry, changed only by
- * compare-and-set, and a row {@code <table>} for each {@link Inflow}. Without the rights to use it,
- * it turns itself off with a warning; entries then read as empty and changes are kept by the caller
- * alone. Calls wait, and throw {@link HBaseFailure}.
+ * compare-and-set, a row {@code <table>} for each {@link Inflow}, and rows {@code
+ * <table>#<statement>} that expire. Without the rights to use it, it turns itself off with a
+ * warning; entries then read as empty and changes are kept by the caller alone. Calls wait, and
+ * throw {@link HBaseFailure}.
  */
 public final class Catalog {
   /** Each column that a sink adds is a revision, so a few would soon push out what people did. */
@@ -46,6 +50,7 @@ public final class Catalog {
   private static final byte[] FAMILY = {'m'};
   private static final byte[] ENTRY = "entry".getBytes(UTF_8);
   private static final byte[] REVISION = "revision".getBytes(UTF_8);
+  private static final Duration MOVES_KEPT = Duration.ofDays(30);
   private static final char SEPARATOR = '/';
 
   private final HBaseClient client;
@@ -139,6 +144,28 @@ public final class Catalog {
           (name, value) -> put.addColumn(FAMILY, name.getBytes(UTF_8), value.getBytes(UTF_8)));
       write(true, catalog -> catalog.put(put).thenApply(done -> true));
     }
+  }
+
+  /** Keeps notes on the rows that statements have moved, each under its record's offset. */
+  public void noteMoves(TableName table, Map<String, Map<Long, byte[]>> statements) {
+    List<Put> puts = new ArrayList<>();
+    statements.forEach(
+        (statement, notes) -> {
+          Put put = new Put(movesRow(table, statement)).setTTL(MOVES_KEPT.toMillis());
+          notes.forEach((offset, note) -> put.addColumn(FAMILY, Bytes.toBytes(offset), note));
+          puts.add(put);
+        });
+    write(false, catalog -> catalog.putAll(puts).thenApply(done -> true));
+  }
+
+  /** A statement's notes from one offset up to another, in their order. */
+  public List<byte[]> moves(TableName table, String statement, long from, long before) {
+    Get get =
+        new Get(movesRow(table, statement))
+            .setFilter(
+                new ColumnRangeFilter(Bytes.toBytes(from), true, Bytes.toBytes(before), false));
+    Result row = read(catalog -> catalog.get(get), Result.EMPTY_RESULT);
+    return row.isEmpty() ? List.of() : List.copyOf(row.getFamilyMap(FAMILY).values());
   }
 
   /** Deletes a loaded entry. Returns false if someone has changed it since. */
@@ -241,6 +268,10 @@ public final class Catalog {
               + " cannot be read. "
               + e.getMessage());
     }
+  }
+
+  private static byte[] movesRow(TableName table, String statement) {
+    return (table.getNameAsString() + '#' + statement).getBytes(UTF_8);
   }
 
   private static byte[] row(TableName table, String mapping) {

@@ -1,5 +1,6 @@
 package io.hbaseconnect.common.catalog;
 
+import com.google.common.collect.Maps;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.KeyForm;
 import io.hbaseconnect.common.mapping.Place;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param sourceTables for each topic that can carry several tables of a database, the one whose
  *     rows went here
  * @param longIntegers the places of text that have had an integer which a double would round
+ * @param mirrored the tables of a database whose changes were written, by their full names
  */
 public record CatalogEntry(
     long revision,
@@ -36,7 +38,8 @@ public record CatalogEntry(
     Set<String> keyMismatches,
     Map<String, String> sourceTables,
     KeyOrigin keyOrigin,
-    Set<String> longIntegers) {
+    Set<String> longIntegers,
+    Map<String, MirroredTable> mirrored) {
   public static final CatalogEntry EMPTY = new CatalogEntry(0, null, null, Map.of());
 
   /** The most columns that are inferred through {@code *}. */
@@ -47,7 +50,7 @@ public record CatalogEntry(
       @Nullable TableMapping declared,
       @Nullable KeyForm key,
       Map<Place, Entry> columns) {
-    this(revision, declared, key, columns, Set.of(), Map.of(), KeyOrigin.NONE, Set.of());
+    this(revision, declared, key, columns, Set.of(), Map.of(), KeyOrigin.NONE, Set.of(), Map.of());
   }
 
   /**
@@ -62,17 +65,34 @@ public record CatalogEntry(
         keyMismatches,
         sourceTables,
         keyOrigin,
-        longIntegers);
+        longIntegers,
+        mirrored);
   }
 
   public CatalogEntry with(KeyForm form) {
     return new CatalogEntry(
-        revision, declared, form, columns, keyMismatches, sourceTables, keyOrigin, longIntegers);
+        revision,
+        declared,
+        form,
+        columns,
+        keyMismatches,
+        sourceTables,
+        keyOrigin,
+        longIntegers,
+        mirrored);
   }
 
   public CatalogEntry with(KeyOrigin origin) {
     return new CatalogEntry(
-        revision, declared, key, columns, keyMismatches, sourceTables, origin, longIntegers);
+        revision,
+        declared,
+        key,
+        columns,
+        keyMismatches,
+        sourceTables,
+        origin,
+        longIntegers,
+        mirrored);
   }
 
   public CatalogEntry with(Entry column) {
@@ -86,7 +106,8 @@ public record CatalogEntry(
         keyMismatches,
         sourceTables,
         keyOrigin,
-        longIntegers);
+        longIntegers,
+        mirrored);
   }
 
   public CatalogEntry withKeyMismatch(String topic, boolean mismatch) {
@@ -104,7 +125,8 @@ public record CatalogEntry(
         Collections.unmodifiableSet(topics),
         sourceTables,
         keyOrigin,
-        longIntegers);
+        longIntegers,
+        mirrored);
   }
 
   public CatalogEntry withSourceTable(String topic, String table) {
@@ -118,7 +140,8 @@ public record CatalogEntry(
         keyMismatches,
         Collections.unmodifiableMap(tables),
         keyOrigin,
-        longIntegers);
+        longIntegers,
+        mirrored);
   }
 
   public CatalogEntry withLongIntegers(Place place) {
@@ -132,16 +155,57 @@ public record CatalogEntry(
         keyMismatches,
         sourceTables,
         keyOrigin,
-        Collections.unmodifiableSet(places));
+        Collections.unmodifiableSet(places),
+        mirrored);
   }
 
-  /** The entry for a table that is empty again. */
+  public CatalogEntry with(String name, MirroredTable table) {
+    Map<String, MirroredTable> more = new TreeMap<>(mirrored);
+    more.put(name, table);
+    return new CatalogEntry(
+        revision,
+        declared,
+        key,
+        columns,
+        keyMismatches,
+        sourceTables,
+        keyOrigin,
+        longIntegers,
+        Collections.unmodifiableMap(more));
+  }
+
+  /**
+   * The entry for a table that is empty again. A truncate that came before any row still counts.
+   */
   public CatalogEntry withNothingInferred() {
-    return new CatalogEntry(revision, declared, null, Map.of());
+    return new CatalogEntry(
+        revision,
+        declared,
+        null,
+        Map.of(),
+        Set.of(),
+        Map.of(),
+        KeyOrigin.NONE,
+        Set.of(),
+        Map.copyOf(Maps.filterValues(mirrored, table -> table.columns().isEmpty())));
+  }
+
+  /** Whether rows were written that no {@link #mirrored} table accounts for. */
+  public boolean hasInheritedRows() {
+    return mirrored.values().stream().anyMatch(MirroredTable::inherited)
+        || (key != null && mirrored.isEmpty());
   }
 
   CatalogEntry next() {
     return new CatalogEntry(
-        revision + 1, declared, key, columns, keyMismatches, sourceTables, keyOrigin, longIntegers);
+        revision + 1,
+        declared,
+        key,
+        columns,
+        keyMismatches,
+        sourceTables,
+        keyOrigin,
+        longIntegers,
+        mirrored);
   }
 }

@@ -71,6 +71,10 @@ public final class EntryFormat {
     if (!origin.layouts().isEmpty()) {
       new TreeMap<>(origin.layouts()).forEach(inferred.putObject("keyLayouts")::put);
     }
+    if (!entry.mirrored().isEmpty()) {
+      ObjectNode tables = inferred.putObject("mirrored");
+      new TreeMap<>(entry.mirrored()).forEach((name, table) -> add(tables.putObject(name), table));
+    }
     return root.toString().getBytes(UTF_8);
   }
 
@@ -127,7 +131,32 @@ public final class EntryFormat {
                         requireNonNull(MappingParser.parseEntry("k :key " + type.asText()).type()))
                 .toList(),
             byTopic(root.path("learned").path("keyLayouts"))),
-        texts(root.path("learned").path("longIntegers")));
+        texts(root.path("learned").path("longIntegers")),
+        root.path("learned")
+            .path("mirrored")
+            .propertyStream()
+            .collect(
+                Collectors.toUnmodifiableMap(
+                    Map.Entry::getKey, table -> mirrored(table.getValue()))));
+  }
+
+  private static void add(ObjectNode node, MirroredTable table) {
+    table.columns().stream().sorted().forEach(node.putArray("columns")::add);
+    table.dropped().stream().sorted().forEach(node.putArray("dropped")::add);
+    node.put("partition", table.partition())
+        .put("spread", table.spread())
+        .put("truncatedAt", table.truncatedAt())
+        .put("inherited", table.inherited());
+  }
+
+  private static MirroredTable mirrored(JsonNode node) {
+    return new MirroredTable(
+        texts(node.required("columns")),
+        texts(node.required("dropped")),
+        node.required("partition").asText(),
+        node.required("spread").asBoolean(),
+        node.required("truncatedAt").asLong(),
+        node.required("inherited").asBoolean());
   }
 
   private static Set<String> texts(JsonNode array) {
@@ -152,7 +181,10 @@ public final class EntryFormat {
                 key == null ? List.<Entry>of() : key.parts())
             .flatMap(Collection::stream)
             .toList();
-    if (!entry.keyOrigin().equals(KeyOrigin.NONE) || !entry.longIntegers().isEmpty()) {
+    if (!entry.keyOrigin().equals(KeyOrigin.NONE)
+        || !entry.longIntegers().isEmpty()
+        || !entry.mirrored().isEmpty()
+        || entries.stream().anyMatch(declaration -> declaration.place() == Place.Role.TTL)) {
       return 4;
     } else if (entries.stream().anyMatch(Entry::isTranscoded)) {
       return 3;

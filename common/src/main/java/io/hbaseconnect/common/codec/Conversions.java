@@ -82,7 +82,7 @@ public final class Conversions {
         };
     if (purpose == Purpose.WRITE) {
       if (kind == Kind.DATE || kind == Kind.TIMESTAMP) {
-        Times.requireNear(Times.toInstant(converted));
+        Times.requireNear(Times.toInstant(converted), value);
       } else if (kind.isNumber()
           && value instanceof String text
           && LEADING_ZERO.matcher(text).lookingAt()) {

@@ -1,6 +1,7 @@
 package io.hbaseconnect.common.codec;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -21,6 +22,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions to the date and time types. Zones are UTC unless the text has one. */
 public final class Times {
@@ -30,12 +32,14 @@ public final class Times {
   /** Eight or fourteen digits are more likely a date without separators than milliseconds. */
   private static final Pattern MILLIS = Pattern.compile("-?(?!\\d{8}$|\\d{14}$)\\d{1,19}");
 
+  private static final Pattern ZERO = Pattern.compile("0000-00-00([ T]00:00:00(\\.0+)?)?");
+
   private static final DateTimeFormatter ISO =
       new DateTimeFormatterBuilder()
           .parseCaseInsensitive()
           .append(DateTimeFormatter.ISO_LOCAL_DATE)
           .optionalStart()
-          .appendPattern("['T'][ ]")
+          .appendPattern("['T'][ ][:]") // GoldenGate writes the colon.
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
           .optionalEnd()
           .appendPattern("[ ][XXXXX][XX][X]['['VV']'][VV]")
@@ -103,8 +107,7 @@ public final class Times {
     } else if (value instanceof LocalDate date) {
       Infinity infinity = Infinity.of(date);
       return (infinity != null ? infinity.date() : date).atStartOfDay(ZoneOffset.UTC).toInstant();
-    } else if (value instanceof Number
-        || (value instanceof String text && MILLIS.matcher(text.strip()).matches())) {
+    } else if (isCount(value)) {
       return ofCount(Numbers.toLong(value), unit);
     } else if (value instanceof String text) {
       try {
@@ -132,13 +135,31 @@ public final class Times {
     return LocalDate.ofInstant(instant, ZoneOffset.UTC);
   }
 
-  /** Returns a time that is fit to be stored. A far one is most likely a number in another unit. */
-  public static Instant requireNear(Instant time) {
-    if ((time.isBefore(FIRST) || !time.isBefore(END)) && Infinity.of(time) == null) {
+  /** Whether this is what MySQL has for a date or timestamp that is not known. */
+  public static boolean isZeroDate(@Nullable Object value) {
+    return value instanceof String text && text.startsWith("0000-") && ZERO.matcher(text).matches();
+  }
+
+  /** Whether a value that stands for a time counts some unit, which it does not name. */
+  private static boolean isCount(Object value) {
+    return value instanceof Number
+        || (value instanceof String text && MILLIS.matcher(text.strip()).matches());
+  }
+
+  /**
+   * Returns a time that is fit to be stored. A far one that was given as a count most likely counts
+   * another unit. Any other must only fit the microseconds that readers may get it in.
+   */
+  public static Instant requireNear(Instant time, Object given) {
+    if ((!time.isBefore(FIRST) && time.isBefore(END)) || Infinity.of(time) != null) {
+      return time;
+    } else if (isCount(given)) {
       throw new BadValue(
           "holds a time outside the years -9999 to 9999",
           "If it is a number of microseconds or nanoseconds, map it as timestamp(6) or"
               + " timestamp(9).");
+    } else if (Math.abs(time.getEpochSecond()) >= MICROSECONDS.toSeconds(Long.MAX_VALUE)) {
+      throw new BadValue("holds a time outside the years -290000 to 290000", "Map it as string.");
     }
     return time;
   }

@@ -121,6 +121,11 @@ public final class Expression {
             });
   }
 
+  /** Whether it names a field of the row, and not only what is under {@code kafka}. */
+  public boolean readsRow() {
+    return script.getVariables().stream().anyMatch(path -> !path.get(0).equals("kafka"));
+  }
+
   /**
    * The result as a plain value. Throws {@link BadValue}, without the values that were involved.
    */

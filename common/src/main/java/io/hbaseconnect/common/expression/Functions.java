@@ -102,7 +102,8 @@ public final class Functions {
   }
 
   private Instant instant(@Nullable Object time) {
-    return Times.requireNear(Times.toInstant(time == null ? string(null) : time));
+    Object given = time == null ? string(null) : time;
+    return Times.requireNear(Times.toInstant(given), given);
   }
 
   private byte[] bytes(Object value) {

@@ -64,6 +64,11 @@ public record Entry(
     return !(place instanceof Place.Role) || place == Place.Role.VALUE;
   }
 
+  /** Whether the entry says which row or column a record goes to. */
+  public boolean isAddress() {
+    return place == Place.Role.KEY || place == Place.Role.FAMILY || place == Place.Role.QUALIFIER;
+  }
+
   /** Whether the entry puts several fields into one cell. */
   public boolean isPacked() {
     return field instanceof Field.Packed

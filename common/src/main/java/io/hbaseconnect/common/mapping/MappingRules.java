@@ -78,6 +78,10 @@ final class MappingRules {
         entry,
         "A :timestamp entry has the type timestamp, date or long.");
     require(
+        entry.place() != Role.TTL || (kind == Kind.LONG && entry.mask() == null),
+        entry,
+        "A :ttl entry counts milliseconds, and has the type long.");
+    require(
         entry.place() != Role.FAMILY || kind == Kind.STRING || kind == Kind.ENUM,
         entry,
         "A :family entry has the type string.");

@@ -9,10 +9,11 @@ import org.apache.hadoop.hbase.util.Bytes;
 /** Where in a table a field is stored. {@code toString} is the mapping's spelling. */
 public sealed interface Place permits Place.Role, Place.Dynamic, Column {
 
-  /** A part of a cell's address, or the value of a sub-table's cell. */
+  /** A part of a cell's address, its time to live, or the value of a sub-table's cell. */
   enum Role implements Place {
     KEY,
     TIMESTAMP,
+    TTL,
     FAMILY,
     QUALIFIER,
     VALUE;

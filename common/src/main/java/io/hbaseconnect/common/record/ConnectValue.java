@@ -200,7 +200,10 @@ public record ConnectValue(@Nullable Object value, @Nullable Schema schema, @Nul
       return branch.plain(depth);
     }
     LogicalType logical =
-        value == null || value instanceof BigDecimal ? null : LogicalType.of(schema);
+        value == null
+                || (value instanceof BigDecimal number && number.scale() != LogicalType.ANY_SCALE)
+            ? null
+            : LogicalType.of(schema);
     if (logical != null) {
       return logical.plain().apply(value);
     } else if (value == null || value instanceof String || value instanceof Number) {

@@ -35,6 +35,9 @@ record LogicalType(Type type, UnaryOperator<Object> plain) {
   /** What Hive and Phoenix allow. A schema's own precision may grow, so it is only a floor. */
   private static final int PRECISION = 38;
 
+  /** The scale that the JDBC source gives Oracle's plain NUMBER, which has none. */
+  static final int ANY_SCALE = 127;
+
   private static final Pattern NANOS = Pattern.compile("\\.\\d{6}0*[1-9]");
 
   private static final Map<String, LogicalType> BY_NAME =
@@ -71,12 +74,15 @@ record LogicalType(Type type, UnaryOperator<Object> plain) {
       return null;
     }
     return name.equals(Decimal.LOGICAL_NAME)
-        ? new LogicalType(decimal(schema), UnaryOperator.identity())
+        ? new LogicalType(decimal(schema), LogicalType::withoutPadding)
         : BY_NAME.get(name);
   }
 
-  /** The type, or one of nanoseconds for ISO text that has them. */
+  /** The type, or a wider one for a value with more digits than its schema has told. */
   Type typeOf(@Nullable Object value) {
+    if (value instanceof BigDecimal number && type.size() > 0 && number.precision() > type.size()) {
+      return Type.of(Kind.DECIMAL);
+    }
     return type.isFinerThanMillis() && value instanceof String text && NANOS.matcher(text).find()
         ? Type.of(type.kind(), ChronoUnit.NANOS)
         : type;
@@ -101,9 +107,17 @@ record LogicalType(Type type, UnaryOperator<Object> plain) {
         Math.max(
             Math.max(PRECISION, scale),
             Numbers.toLong(parameters.getOrDefault("connect.decimal.precision", "0")));
-    return scale < 0 || precision > Short.MAX_VALUE
+    return scale < 0 || scale == ANY_SCALE || precision > Short.MAX_VALUE
         ? Type.of(Kind.DECIMAL)
         : Type.decimal((int) precision, (int) scale);
+  }
+
+  private static Object withoutPadding(Object value) {
+    if (!(value instanceof BigDecimal number) || number.scale() != ANY_SCALE) {
+      return value;
+    }
+    BigDecimal digits = number.stripTrailingZeros();
+    return digits.setScale(Math.max(0, digits.scale()));
   }
 
   /** Connect allows 24:00:00. What other converters put in the date is not part of the time. */

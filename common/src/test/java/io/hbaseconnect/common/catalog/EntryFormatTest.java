@@ -107,7 +107,9 @@ class EntryFormatTest {
     String golden =
         """
         {"version":4,"revision":0,"learned":{"columns":[],"longIntegers":["d:serial"],\
-        "keyTypes":["decimal(38,1)","date"],"keyLayouts":{"orders":"0a0b0c0d"}}}\
+        "keyTypes":["decimal(38,1)","date"],"keyLayouts":{"orders":"0a0b0c0d"},\
+        "mirrored":{"shop.users":{"columns":["email","id"],"dropped":["email"],\
+        "partition":"cdc-0","spread":false,"truncatedAt":7,"inherited":true}}}}\
         """;
     CatalogEntry entry =
         CatalogEntry.EMPTY
@@ -115,7 +117,10 @@ class EntryFormatTest {
             .with(
                 KeyOrigin.NONE
                     .withTypes(List.of(Type.decimal(38, 1), Type.of(Kind.DATE)))
-                    .withLayout("orders", "0a0b0c0d"));
+                    .withLayout("orders", "0a0b0c0d"))
+            .with(
+                "shop.users",
+                new MirroredTable(Set.of("id", "email"), Set.of("email"), "cdc-0", false, 7, true));
 
     assertThat(EntryFormat.write(entry)).asString(UTF_8).isEqualTo(golden);
     assertThat(read(golden)).isEqualTo(entry);

@@ -1,5 +1,6 @@
 package io.hbaseconnect.sink.buffer;
 
+import com.google.common.collect.Iterables;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.change.CellEdit;
 import io.hbaseconnect.sink.change.RowChange;
@@ -7,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -48,6 +50,7 @@ final class ChangeCoalescer {
         || !coalesces(next)
         || next.action() != first.action()
         || next.exact() != first.exact()
+        || next.ttl() != first.ttl()
         || size > MAX_SIZE) {
       return false;
     }
@@ -60,6 +63,11 @@ final class ChangeCoalescer {
     if (edits.isEmpty()) {
       Map<Column, CellEdit> start = at(first.timestamp());
       first.edits().forEach(edit -> start.put(edit.column(), edit));
+    }
+    if (next.followsLog()
+        && edits.containsKey(next.timestamp())
+        && !Objects.equals(Iterables.getLast(edits.keySet()), next.timestamp())) {
+      return false; // It would pass the changes in between.
     }
     Map<Column, CellEdit> cells = at(next.timestamp());
     return switch (next.action()) {

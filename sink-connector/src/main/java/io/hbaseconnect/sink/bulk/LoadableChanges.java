@@ -43,6 +43,7 @@ final class LoadableChanges {
     return buffered.size() <= MAX_BYTES
         && !change.sweeps()
         && !change.exact()
+        && change.ttl() == RowChange.FOREVER
         && (change.timestamp() == RowChange.CLOCK
             || (change.hasTimestamp()
                 && change.timestamp() <= System.currentTimeMillis()

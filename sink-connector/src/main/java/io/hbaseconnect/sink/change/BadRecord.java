@@ -42,7 +42,7 @@ public final class BadRecord extends RuntimeException {
    * Says which row a reason is about, if its record has several. See {@link RecordPosition#row}.
    */
   public static String inRow(int row, @Nullable String reason) {
-    return (row == 0 ? "" : "row " + row + ": ") + reason;
+    return (row <= 0 ? "" : "row " + row + ": ") + reason;
   }
 
   /** Names can come from data, and be of any length. */

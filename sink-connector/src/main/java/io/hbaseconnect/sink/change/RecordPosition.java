@@ -12,9 +12,12 @@ import org.apache.kafka.connect.sink.SinkRecord;
  * Where a record stands in Kafka, whatever transforms have renamed.
  *
  * @param timestamp the record's, or -1 if it has none
- * @param row counts the rows of a record with several from 1, and is 0 for any other
+ * @param row counts the rows of a record with several from 1, and is 0 for any other but a truncate
  */
 public record RecordPosition(String topic, int partition, long offset, long timestamp, int row) {
+  /** The row of a truncate, which changes whichever rows the table has. */
+  public static final int EVERY_ROW = -1;
+
   private static final HexFormat HEX = HexFormat.of();
 
   public RecordPosition(String topic, int partition, long offset, long timestamp) {
@@ -54,8 +57,12 @@ public record RecordPosition(String topic, int partition, long offset, long time
     return Hashing.sha256().hashString(text, UTF_8).asBytes();
   }
 
+  public String partitionName() {
+    return topic + "-" + partition;
+  }
+
   @Override
   public String toString() {
-    return topic + "-" + partition + " at offset " + offset;
+    return partitionName() + " at offset " + offset;
   }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     {@link Action#REPLACE} all
  * @param timestamp milliseconds, {@link #CLOCK} or {@link #NEWEST}
  * @param exact whether deletes remove only the version at the timestamp
+ * @param followsLog whether the timestamp gives way to the order of the record's partition
+ * @param ttl the milliseconds for which the written cells live, or {@link #FOREVER}
  */
 @SuppressWarnings(
     "ArrayRecordComponent") // Changes are never compared, and their bytes never changed.
@@ -25,12 +27,16 @@ public record RowChange(
     @Nullable Predicate<Column> sweep,
     long timestamp,
     boolean exact,
-    @Nullable WriteCheck check) {
+    @Nullable WriteCheck check,
+    boolean followsLog,
+    long ttl) {
   /** The region server's clock. */
   public static final long CLOCK = HConstants.LATEST_TIMESTAMP;
 
   /** The newest timestamp among the cells that the change deletes. */
   public static final long NEWEST = -1;
+
+  public static final long FOREVER = Long.MAX_VALUE;
 
   /** The sorts of change. */
   public enum Action {
@@ -45,17 +51,32 @@ public record RowChange(
     DELETE_ROW
   }
 
+  public RowChange(
+      byte[] row,
+      Action action,
+      List<CellEdit> edits,
+      @Nullable Predicate<Column> sweep,
+      long timestamp,
+      boolean exact,
+      @Nullable WriteCheck check) {
+    this(row, action, edits, sweep, timestamp, exact, check, false, FOREVER);
+  }
+
   public RowChange with(List<CellEdit> otherEdits) {
-    return new RowChange(row, action, otherEdits, sweep, timestamp, exact, check);
+    return new RowChange(row, action, otherEdits, sweep, timestamp, exact, check, followsLog, ttl);
   }
 
   public RowChange at(long otherTimestamp) {
-    return new RowChange(row, action, edits, sweep, otherTimestamp, exact, check);
+    return new RowChange(row, action, edits, sweep, otherTimestamp, exact, check, followsLog, ttl);
   }
 
   /** Whether the record has given the timestamp. */
   public boolean hasTimestamp() {
     return timestamp != CLOCK && timestamp != NEWEST;
+  }
+
+  public boolean writes() {
+    return edits.stream().anyMatch(edit -> edit.op() == CellEdit.Op.WRITE);
   }
 
   /** Whether the change can leave a delete marker. */

@@ -52,6 +52,25 @@ public final class Options {
     WRITE
   }
 
+  /** What a truncate of a database's table does. */
+  public enum Truncates {
+    FAIL,
+    APPLY,
+    SKIP
+  }
+
+  /** What becomes of the cell of a column that a database's table no longer has. */
+  public enum DroppedColumns {
+    DELETE,
+    KEEP
+  }
+
+  /** What the changes of a table without a primary key do. */
+  public enum KeylessTables {
+    FAIL,
+    SKIP
+  }
+
   public enum CheckFailure {
     SKIP,
     ERROR

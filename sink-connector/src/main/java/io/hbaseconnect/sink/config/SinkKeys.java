@@ -25,6 +25,9 @@ public final class SinkKeys {
   public static final String INPUT_FORMAT = "input.format";
   public static final String INPUT_TABLES = "input.tables";
   public static final String MERGE_TABLES = "input.tables.merge";
+  public static final String TRUNCATES = "on.truncate";
+  public static final String DROPPED_COLUMNS = "behavior.on.dropped.column";
+  public static final String KEYLESS_TABLES = "behavior.on.keyless.table";
   public static final String PLACEHOLDER = "unavailable.value.placeholder";
   public static final String CHECK_COLUMN = "check.column";
   public static final String CHECK_COLUMN_EXPRESSION = "check.column.expression";
@@ -141,6 +144,21 @@ public final class SinkKeys {
             false,
             "Whether several of those tables may share one HBase table, where equal keys are one"
                 + " row. Otherwise the second fails the task.")
+        .choice(
+            TRUNCATES,
+            Options.Truncates.FAIL,
+            "What a database's `TRUNCATE` or `DROP TABLE` does. `apply` deletes the cells that came"
+                + " from that table, and fails where that cannot be exact.")
+        .choice(
+            DROPPED_COLUMNS,
+            Options.DroppedColumns.DELETE,
+            "What a whole row does to the cell of a column that its table in the database no longer"
+                + " has.")
+        .choice(
+            KEYLESS_TABLES,
+            Options.KeylessTables.FAIL,
+            "Whether the changes of a table without a primary key are bad records or are left out,"
+                + " unless the config builds the row key.")
         .text(
             PLACEHOLDER,
             DEFAULT_PLACEHOLDER,
@@ -175,8 +193,8 @@ public final class SinkKeys {
             GUARD,
             Options.Guard.AUTO,
             "Whether a guard marker in each row keeps records from being applied twice. `auto`: if"
-                + " the config can append, increment, check or advance timestamps, and for deletes"
-                + " under a `:timestamp` entry.")
+                + " the config can append, increment, check or advance timestamps, for deletes"
+                + " under a `:timestamp` entry, and if that entry is a change envelope's time.")
         .text(
             GUARD_ID,
             null,

@@ -44,6 +44,9 @@ public record TopicConfig(
     boolean advances,
     Options.Envelope envelope,
     SourceTables sourceTables,
+    Options.Truncates truncates,
+    Options.DroppedColumns droppedColumns,
+    Options.KeylessTables keylessTables,
     ByteBuffer placeholder,
     @Nullable CheckConfig check,
     Options.Guard guard,
@@ -76,6 +79,9 @@ public record TopicConfig(
                 == Options.Duplicates.ADVANCE,
             settings.choice(SinkKeys.INPUT_FORMAT, Options.Envelope.class),
             SourceTables.read(settings),
+            settings.choice(SinkKeys.TRUNCATES, Options.Truncates.class),
+            settings.choice(SinkKeys.DROPPED_COLUMNS, Options.DroppedColumns.class),
+            settings.choice(SinkKeys.KEYLESS_TABLES, Options.KeylessTables.class),
             settings
                 .parsed(SinkKeys.PLACEHOLDER, TopicConfig::placeholder)
                 .orElseGet(() -> placeholder(SinkKeys.DEFAULT_PLACEHOLDER)),
@@ -134,12 +140,28 @@ public record TopicConfig(
     return tableMapping;
   }
 
+  /**
+   * Whether a partition's order must win over the times of this {@code :timestamp} entry. A tool's
+   * times are not in the order of its log, and a truncate has its place only in that order.
+   */
+  public boolean followsLog(Entry timestamp) {
+    boolean toolsTime =
+        timestamp.field() instanceof Field.Computed computed
+            ? Expression.compile(computed.expression()).reads("kafka")
+            : timestamp.field() instanceof Field.Kafka;
+    return readsChangeEvents() && !deletesExactly && (toolsTime || appliesTruncates());
+  }
+
+  public boolean appliesTruncates() {
+    return readsChangeEvents() && truncates == Options.Truncates.APPLY;
+  }
+
   /** Whether a header decides which table, row or cell a record goes to. */
   boolean addressesByHeader(Mapping entries) {
     return Stream.of(tableExpression, keyExpression, familyExpression)
             .anyMatch(expression -> expression != null && readsHeader(expression))
         || entries.entries().stream()
-            .filter(entry -> !entry.holdsCells() && entry.place() != Place.Role.TIMESTAMP)
+            .filter(Entry::isAddress)
             .filter(entry -> keyExpression == null || entry.place() != Place.Role.KEY)
             .map(Entry::field)
             .anyMatch(

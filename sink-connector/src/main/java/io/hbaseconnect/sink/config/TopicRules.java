@@ -51,6 +51,21 @@ final class TopicRules {
         SinkKeys.DUPLICATES,
         "advance needs a :timestamp entry." + stamp);
     require(
+        config.guard() != Options.Guard.NEVER
+            || mapping.at(Place.Role.TIMESTAMP).filter(config::followsLog).isEmpty(),
+        SinkKeys.GUARD,
+        "The times of changes are not in the order of the database's log, and only the guard can"
+            + " keep that order. Set auto, or drop the :timestamp entry.");
+    require(
+        !config.appliesTruncates()
+            || ((config.isAlways(WriteMode.PUT) || config.isAlways(WriteMode.DELETE_THEN_PUT))
+                && config.check() == null
+                && !config.deletesExactly()
+                && !mapping.isSubTable()),
+        SinkKeys.TRUNCATES,
+        "apply needs rows that mirror the database's: the mode put or delete-then-put, and no"
+            + " check, sub-table or exact deletes. Set fail or skip.");
+    require(
         !config.headerConverter().isEmpty() || !config.addressesByHeader(mapping),
         TopicConfig.HEADER_CONVERTER,
         "A header decides where records go, but a worker's default converter guesses its type, so"

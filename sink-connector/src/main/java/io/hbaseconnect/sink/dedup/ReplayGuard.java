@@ -74,9 +74,14 @@ public final class ReplayGuard {
     return guardsAll;
   }
 
+  /** Whether the change is applied once, however often its record comes. */
+  public boolean appliesOnce(RowChange change) {
+    return guardsAll || change.followsLog();
+  }
+
   /** Whether the change leaves a marker. A delete does, so that a put of its time can follow it. */
   public boolean guards(RowChange change) {
-    return guardsAll || (ordersEqualTimes(change) && change.deletes());
+    return appliesOnce(change) || (ordersEqualTimes(change) && change.deletes());
   }
 
   /** Whether the row's marker is read, if the table has any. */
@@ -89,7 +94,7 @@ public final class ReplayGuard {
    * take later records' cells with it, and its markers would keep them from being put again.
    */
   public boolean mayRepeat(RowChange change) {
-    return !guardsAll && change.hasTimestamp() && !change.sweeps();
+    return !appliesOnce(change) && change.hasTimestamp() && !change.sweeps();
   }
 
   /**
@@ -114,6 +119,8 @@ public final class ReplayGuard {
       return new Apply(0, AppliedRecords.NONE);
     } else if (records.size() > 1) {
       return Replay.ONE_BY_ONE;
+    } else if (records.get(0).row() == RecordPosition.EVERY_ROW) {
+      return Replay.SKIP; // The row is from after the truncate.
     }
     throw new BadRecord(
         "its row's replay guard marker is at offset "

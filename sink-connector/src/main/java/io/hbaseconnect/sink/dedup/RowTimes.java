@@ -1,5 +1,7 @@
 package io.hbaseconnect.sink.dedup;
 
+import io.hbaseconnect.sink.change.RowChange;
+
 /**
  * What a row's later writes must know of its explicit timestamps. Each is -1 if there is none.
  *
@@ -9,7 +11,7 @@ package io.hbaseconnect.sink.dedup;
  * @param deleted the newest timestamp of any delete
  */
 public record RowTimes(long runStart, long runEnd, long foundByTombstone, long deleted) {
-  static final RowTimes NONE = new RowTimes(-1, -1, -1, -1);
+  public static final RowTimes NONE = new RowTimes(-1, -1, -1, -1);
 
   public boolean isInRun(long timestamp) {
     return runStart <= timestamp && timestamp <= runEnd;
@@ -18,6 +20,14 @@ public record RowTimes(long runStart, long runEnd, long foundByTombstone, long d
   /** Whether a write at this timestamp can meet an earlier record's delete, or its moved cells. */
   public boolean mayTie(long timestamp) {
     return timestamp <= deleted || isInRun(timestamp);
+  }
+
+  /**
+   * The first timestamp from a change's own on at which it wins over its partition's earlier ones.
+   * A delete hides a put of its own timestamp, so that put takes the next.
+   */
+  public long inLogOrder(RowChange change) {
+    return Math.max(Math.max(change.timestamp(), runEnd), change.writes() ? deleted + 1 : deleted);
   }
 
   /** A duplicate has moved to a free timestamp. */

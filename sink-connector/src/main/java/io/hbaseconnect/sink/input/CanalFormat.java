@@ -1,8 +1,8 @@
 package io.hbaseconnect.sink.input;
 
 import static io.hbaseconnect.sink.input.Envelopes.field;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.google.common.collect.Streams;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.change.BadRecord;
@@ -11,22 +11,18 @@ import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.ChangeEvent.Operation;
 import io.hbaseconnect.sink.input.JsonRowEvent.Heading;
 import io.hbaseconnect.sink.input.JsonRowEvent.Remedies;
-import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.sql.Types;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Opens Canal's flat messages. Each has the rows that one statement has changed in one table. */
 final class CanalFormat extends JsonRowFormat {
   private static final Remedies REMEDIES =
-      new Remedies("give the table a primary key", "binlog_row_image=FULL");
+      new Remedies("send Canal's messages unchanged", "binlog_row_image=FULL");
 
-  private static final Pattern DECIMAL = Pattern.compile("-?(0|[1-9]\\d{0,64})(\\.\\d{1,38})?");
+  private final Map<@Nullable Object, CanalColumns> types = new HashMap<>();
 
   /** Whether a number gives the same row key as its text. */
   private final boolean keysAreText;
@@ -43,13 +39,8 @@ final class CanalFormat extends JsonRowFormat {
       case "init" -> rows(Operation.SNAPSHOT, view);
       case "update" -> rows(Operation.UPDATE, view);
       case "delete" -> rows(Operation.DELETE, view);
-      case "truncate" -> {
-        if (skips(view)) {
-          yield List.of();
-        }
-        throw truncated(view);
-      }
-      case "query", "gtid", "xacommit", "xarollback", "mheartbeat", "tidb_watermark" -> List.of();
+      case "truncate", "query", "gtid", "xacommit", "xarollback", "mheartbeat", "tidb_watermark" ->
+          List.of();
       default -> {
         if (!(field(view.envelope(), "isDdl").value() instanceof Boolean ddl && ddl)) {
           throw mismatch(view);
@@ -58,6 +49,15 @@ final class CanalFormat extends JsonRowFormat {
         yield List.of();
       }
     };
+  }
+
+  @Override
+  List<Removal> removals(RecordView view) {
+    String type = Envelopes.word(view.envelope(), "type");
+    List<Removal> named =
+        type.equals("truncate") ? removal(Truncation.Kind.TRUNCATE, view) : mysqlRemovals(view);
+    boolean bare = type.equals("erase") && field(view.envelope(), "sql").value() == null;
+    return bare ? removal(Truncation.Kind.DROP, view) : named;
   }
 
   private List<ChangeEvent> rows(Operation operation, RecordView view) {
@@ -76,49 +76,33 @@ final class CanalFormat extends JsonRowFormat {
           "field \"data\" is missing, as when MySQL logs a statement and not its rows. Set"
               + " binlog_format=ROW.");
     }
-    List<ConnectValue> rows = data.elements();
-    boolean hasOld = operation == Operation.UPDATE && old.value() != null;
-    if (hasOld && old.elements().size() != rows.size()) {
-      throw new BadRecord(
-          "field \"old\" does not have one element for each of \"data\", so a changed key could be"
-              + " missed. Send Canal's messages unchanged.");
+    List<String> keyColumns = names(envelope, "pkNames");
+    CanalColumns columns = columns(envelope, keysAreText ? keyColumns : List.of());
+    Heading heading = heading(view, keyColumns, new Object()).withLabelled(columns.labelled());
+    List<Map<String, @Nullable Object>> rows =
+        data.elements().stream().map(row -> columns.read(row("data", row))).toList();
+    if (operation != Operation.UPDATE) {
+      return rows.stream().map(row -> whole(operation, heading, row)).toList();
     }
-    Heading heading = heading(view, names(envelope, "pkNames"), new Object());
-    List<ChangeEvent> events = new ArrayList<>(rows.size());
-    for (int i = 0; i < rows.size(); i++) {
-      Map<String, @Nullable Object> row = typed(row("data", rows.get(i)), envelope);
-      ConnectValue changed = hasOld ? old.elements().get(i) : ConnectValue.NULL;
-      events.add(
-          operation == Operation.UPDATE
-              ? mysqlUpdate(heading, typed(optionalRow("old", changed), envelope), row)
-              : whole(operation, heading, row));
-    }
-    return events;
+    List<CanalOldRows.Old> olds =
+        CanalOldRows.pair(
+            rows,
+            old.elements().stream().map(row -> columns.read(optionalRow("old", row))).toList(),
+            keyColumns);
+    return Streams.zip(
+            rows.stream(),
+            olds.stream(),
+            (row, its) -> mysqlUpdate(heading, its.changed().keySet(), its.before(), row))
+        .toList();
   }
 
-  /**
-   * Canal spells a binary column with one character for each byte. A decimal in the key becomes a
-   * number, so that it finds its row at any scale.
-   */
-  private Map<String, @Nullable Object> typed(
-      Map<String, @Nullable Object> row, ConnectValue envelope) {
-    ConnectValue types = field(envelope, "sqlType");
-    row.replaceAll(
-        (name, value) -> {
-          if (!(value instanceof String text
-              && field(types, name).value() instanceof Number type)) {
-            return value;
-          } else if (type.intValue() == Types.BLOB && ISO_8859_1.newEncoder().canEncode(text)) {
-            return ByteBuffer.wrap(text.getBytes(ISO_8859_1));
-          }
-          return keysAreText
-                  && type.intValue() == Types.DECIMAL
-                  && DECIMAL.matcher(text).matches()
-                  && names(envelope, "pkNames").contains(name)
-              ? new BigDecimal(text)
-              : value;
-        });
-    return row;
+  private CanalColumns columns(ConnectValue envelope, List<String> numberKeys) {
+    return types.compute(
+        field(envelope, "table").value(),
+        (table, last) ->
+            last != null && last.fits(envelope, numberKeys)
+                ? last
+                : new CanalColumns(envelope, numberKeys));
   }
 
   private static BadRecord mismatch(RecordView view) {

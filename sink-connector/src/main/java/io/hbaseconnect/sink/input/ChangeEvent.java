@@ -2,7 +2,6 @@ package io.hbaseconnect.sink.input;
 
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
-import io.hbaseconnect.sink.change.BadRecord;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +32,11 @@ public sealed interface ChangeEvent permits DebeziumEvent, JsonRowEvent {
   /** Empty if the event does not tell. */
   Set<String> primaryKey();
 
-  /** Throws {@link BadRecord} if the event cannot give a row key without a mapping. */
-  void requireKey();
+  /** Whether the event gives a row key without a mapping. */
+  boolean hasKey();
+
+  /** Ends the sentence "if the table has a primary key", with what makes the tool send it. */
+  String keySetting();
 
   /** Whether the old state has another {@link RecordView#key} than the new one. */
   boolean changesKey();
@@ -47,6 +49,15 @@ public sealed interface ChangeEvent permits DebeziumEvent, JsonRowEvent {
 
   /** The columns that the event would have if it left none out, or null if they are not known. */
   @Nullable Set<String> tableColumns();
+
+  /** Whether the new state surely has every column of its table. */
+  boolean isWhole();
+
+  /** The columns whose labels the sink has put in place of the numbers that were sent. */
+  Set<String> labelled();
+
+  /** The full name of the row's table in the database, or the topic if the event has none. */
+  String table();
 
   /** Whether the row is a document, which has lost the fields that it does not list. */
   boolean isDocument();

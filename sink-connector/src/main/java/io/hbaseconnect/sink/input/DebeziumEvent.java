@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * then fills the other columns of {@code before} with nulls, zeros or their defaults.
  *
  * @param keyColumns the record key, if it has fields or is their JSON text
- * @param hidesDefaults whether {@code before} may be filled up with defaults that no schema shows
+ * @param connector the name of Debezium's connector, or empty
  */
 record DebeziumEvent(
     Operation operation,
@@ -26,7 +26,7 @@ record DebeziumEvent(
     ConnectValue before,
     ConnectValue keyColumns,
     boolean isDocument,
-    boolean hidesDefaults,
+    String connector,
     UnavailableValue placeholder)
     implements ChangeEvent {
   /** Empty values, and zero as a decimal, an interval, a time and a timestamp. */
@@ -62,7 +62,30 @@ record DebeziumEvent(
 
   /** Any record key serves. */
   @Override
-  public void requireKey() {}
+  public boolean hasKey() {
+    return view.key().value() != null;
+  }
+
+  @Override
+  public String keySetting() {
+    return "keep Debezium's record keys";
+  }
+
+  /** An update that names no connector may be any program's, which can leave columns out. */
+  @Override
+  public boolean isWhole() {
+    return operation != Operation.UPDATE || !connector.isEmpty();
+  }
+
+  @Override
+  public Set<String> labelled() {
+    return Set.of();
+  }
+
+  @Override
+  public String table() {
+    return DebeziumFormat.table(view);
+  }
 
   /** A new primary key comes as a delete and an insert. */
   @Override
@@ -84,11 +107,22 @@ record DebeziumEvent(
     return names;
   }
 
-  /** One real value outside the primary key shows that the row is whole, with all its zeros. */
+  /**
+   * Only a primary key is ever logged alone, and never by MySQL. Elsewhere one real value outside
+   * that key shows that the row is whole, with all its zeros, unless it may be a default.
+   */
   @Override
   public boolean isBeforeWhole() {
+    boolean postgres = connector.equals("postgresql");
+    if (isDocument || connector.equals("mysql") || connector.equals("mariadb")) {
+      return true;
+    } else if (!hasKey()) {
+      // A lone value may be a primary key whose record key has been lost on the way.
+      return !postgres || certainColumns().size() > 1;
+    }
     Set<String> key = primaryKey();
-    return isDocument || (!key.isEmpty() && !key.containsAll(certainColumns()) && !hidesDefaults);
+    boolean hidesDefaults = postgres && before.schema() == null;
+    return !key.isEmpty() && !key.containsAll(certainColumns()) && !hidesDefaults;
   }
 
   /** Debezium leaves no column out: it sends its placeholder. */
@@ -115,7 +149,7 @@ record DebeziumEvent(
 
   @Override
   public @Nullable Object transaction() {
-    return null;
+    return Envelopes.field(Envelopes.field(view.envelope(), "source"), "txId").value();
   }
 
   @Override

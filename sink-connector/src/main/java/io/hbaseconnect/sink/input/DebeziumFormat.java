@@ -1,24 +1,27 @@
 package io.hbaseconnect.sink.input;
 
 import static io.hbaseconnect.sink.input.Envelopes.field;
-import static java.util.Objects.requireNonNullElse;
 
 import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.change.BadRecord;
-import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.config.Options;
 import io.hbaseconnect.sink.input.ChangeEvent.Operation;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Opens the change envelopes of one of Debezium's topics. */
 final class DebeziumFormat extends EnvelopeFormat {
   private static final Set<String> HEARTBEAT_FIELDS = Set.of("ts_ms", "ts_us", "ts_ns");
-  private static final List<String> CONNECTOR = List.of("source", "connector");
+  private static final List<String> TABLE_NAME = List.of("db", "schema", "table");
 
   private final UnavailableValue placeholder;
   private boolean updatesHaveDocuments;
@@ -42,7 +45,7 @@ final class DebeziumFormat extends EnvelopeFormat {
     ConnectValue key = columns(view.key());
     return List.of(
         new DebeziumEvent(
-            Operation.DELETE, view.with(key), ConnectValue.NULL, key, false, false, placeholder));
+            Operation.DELETE, view.with(key), ConnectValue.NULL, key, false, "", placeholder));
   }
 
   @Override
@@ -53,13 +56,7 @@ final class DebeziumFormat extends EnvelopeFormat {
       case "r" -> change(Operation.SNAPSHOT, view);
       case "u" -> change(Operation.UPDATE, view);
       case "d" -> change(Operation.DELETE, view);
-      case "m" -> List.of();
-      case "t" ->
-          throw new FatalRecord(
-              "the source table was truncated. Other partitions may be ahead of this record or"
-                  + " behind it, so go on in this order: stop the connector, truncate the HBase"
-                  + " table, move the offsets of all this topic's partitions to their ends, have"
-                  + " Debezium take a blocking snapshot of the table, and resume the connector.");
+      case "m", "t" -> List.of();
       default -> {
         if (isMetadata(envelope)) {
           yield List.of();
@@ -73,12 +70,55 @@ final class DebeziumFormat extends EnvelopeFormat {
     };
   }
 
+  /**
+   * A schema change comes in a topic of its own, whose name begins those of the tables. A snapshot
+   * begins by dropping each table, which the database has not done.
+   */
+  @Override
+  List<Removal> removals(RecordView view) {
+    ConnectValue envelope = view.envelope();
+    Object snapshot = field(field(envelope, "source"), "snapshot").value();
+    if ("t".equals(field(envelope, "op").value())) {
+      return List.of(new Removal(Truncation.Kind.TRUNCATE, table(view), view));
+    } else if (snapshot != null && !snapshot.toString().equals("false")) {
+      return List.of();
+    }
+    return MySqlDdl.of(field(envelope, "ddl").value(), field(envelope, "databaseName").value())
+        .stream()
+        .map(ddl -> new Removal(ddl.kind(), ddl.fullName(), inTopicOf(ddl, view)))
+        .toList();
+  }
+
+  /** As {@link ChangeEvent#table}. */
+  static String table(RecordView view) {
+    ConnectValue source = field(view.envelope(), "source");
+    if (field(source, "table").value() == null) {
+      return view.record().topic();
+    }
+    StringJoiner name = new StringJoiner(".");
+    for (String part : TABLE_NAME) {
+      if (field(source, part).value() instanceof String text && !text.isEmpty()) {
+        name.add(text);
+      }
+    }
+    return name.toString();
+  }
+
+  private static RecordView inTopicOf(MySqlDdl ddl, RecordView view) {
+    String topic = view.record().topic() + "." + ddl.fullName().replaceAll("[^\\w.-]", "_");
+    Map<String, @Nullable Object> source = new HashMap<>();
+    field(view.envelope(), "source").forEachField((name, part) -> source.put(name, part.value()));
+    source.put("db", ddl.database());
+    source.put("table", ddl.table());
+    return RecordView.of(new SinkRecord(topic, 0, null, null, null, Map.of("source", source), 0));
+  }
+
   private List<ChangeEvent> change(Operation operation, RecordView view) {
     ConnectValue envelope = view.envelope();
     ConnectValue before = field(envelope, "before");
     ConnectValue after =
         operation == Operation.DELETE ? ConnectValue.NULL : field(envelope, "after");
-    Object connector = requireNonNullElse(envelope.at(CONNECTOR), ConnectValue.NULL).value();
+    String connector = Envelopes.word(field(envelope, "source"), "connector");
     boolean mongo = "mongodb".equals(connector);
     if (mongo && operation == Operation.UPDATE) {
       updatesHaveDocuments |= after.value() != null;
@@ -103,10 +143,10 @@ final class DebeziumFormat extends EnvelopeFormat {
       key = documentKey(key);
     }
     ConnectValue row = after.value() != null ? after : before.value() != null ? before : key;
-    boolean hidesDefaults = "postgresql".equals(connector) && before.schema() == null;
+
     return List.of(
         new DebeziumEvent(
-            operation, view.with(row), before, key, document, hidesDefaults, placeholder));
+            operation, view.with(row), before, key, document, connector, placeholder));
   }
 
   /** A heartbeat, a transaction's boundary or a schema change, each told by its own fields. */

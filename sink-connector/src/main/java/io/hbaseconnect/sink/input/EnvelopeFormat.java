@@ -18,6 +18,9 @@ abstract class EnvelopeFormat implements InputFormat {
   /** The changes in a record's {@link RecordView#envelope}. */
   abstract List<ChangeEvent> changes(RecordView view);
 
+  /** What a record without changes has removed all the same. */
+  abstract List<Removal> removals(RecordView view);
+
   /** The delete that a tombstone stands for, if any. */
   abstract List<ChangeEvent> tombstone(RecordView view);
 
@@ -26,26 +29,29 @@ abstract class EnvelopeFormat implements InputFormat {
   }
 
   @Override
-  public final List<Payload> open(RecordView view, int partition) {
-    return events(view, partition).stream()
-        .map(event -> new Payload(event.view(), event, createsRow(event)))
-        .toList();
-  }
-
-  private List<ChangeEvent> events(RecordView view, int partition) {
+  public final List<Part> open(RecordView view, int partition) {
     if (view.value().value() == null) {
       // The tombstone after a delete knows less than that delete. One that comes alone is applied,
       // as compaction may have dropped its delete.
       ConnectValue deleted = lastDeletes.get(partition);
       return deleted != null && Objects.deepEquals(deleted.value(), view.key().value())
           ? List.of()
-          : tombstone(view);
+          : payloads(tombstone(view));
     }
     lastDeletes.remove(partition);
-    List<ChangeEvent> events = changes(view.withEnvelope(Envelopes.parsed(view.value())));
-    if (!events.isEmpty() && events.get(0).operation() == Operation.DELETE) {
+    RecordView opened = view.withEnvelope(Envelopes.parsed(view.value()));
+    List<ChangeEvent> events = changes(opened);
+    if (events.isEmpty()) {
+      return List.copyOf(removals(opened));
+    } else if (events.get(0).operation() == Operation.DELETE) {
       lastDeletes.put(partition, view.key());
     }
-    return events;
+    return payloads(events);
+  }
+
+  private List<Part> payloads(List<ChangeEvent> events) {
+    return events.stream()
+        .<Part>map(event -> new Payload(event.view(), event, createsRow(event)))
+        .toList();
   }
 }

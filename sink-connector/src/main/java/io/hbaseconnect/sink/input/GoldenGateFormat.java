@@ -37,7 +37,7 @@ final class GoldenGateFormat extends JsonRowFormat {
           "field \"op_type\" is missing or none of I, U, D, T, so the value is no GoldenGate"
               + " operation.",
           envelope);
-    } else if (skips(view)) {
+    } else if (type.equals("t") || skips(view)) {
       return List.of();
     }
     // All the operations of a transaction have the time of its commit.
@@ -47,9 +47,15 @@ final class GoldenGateFormat extends JsonRowFormat {
         switch (type) {
           case "i" -> whole(Operation.CREATE, heading, row("after", field(envelope, "after")));
           case "u" -> compressedUpdate(heading, envelope);
-          case "d" -> whole(Operation.DELETE, heading, row("before", field(envelope, "before")));
-          default -> throw truncated(view);
+          default -> whole(Operation.DELETE, heading, row("before", field(envelope, "before")));
         });
+  }
+
+  @Override
+  List<Removal> removals(RecordView view) {
+    return Envelopes.word(view.envelope(), "op_type").equals("t")
+        ? removal(Truncation.Kind.TRUNCATE, view)
+        : List.of();
   }
 
   /**
@@ -62,6 +68,6 @@ final class GoldenGateFormat extends JsonRowFormat {
     List<String> key = heading.keyColumns();
     Map<String, @Nullable Object> stable =
         key.isEmpty() ? after : Maps.filterKeys(after, key::contains);
-    return update(heading, overlay(stable, before), after, true);
+    return update(heading, overlay(stable, before), after, Image.DOUBTFUL);
   }
 }

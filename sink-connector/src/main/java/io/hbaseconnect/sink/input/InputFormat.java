@@ -14,13 +14,24 @@ import org.jspecify.annotations.Nullable;
  * {@code input.format}.
  */
 public interface InputFormat {
+  /** What a record holds. */
+  sealed interface Part {}
+
+  /**
+   * As a {@link Truncation}, before its HBase table is known.
+   *
+   * @param view the record as the table's changes would have it, without a row
+   */
+  record Removal(Truncation.Kind kind, String source, RecordView view) implements Part {}
+
   /**
    * One row of a record.
    *
    * @param view the record with the row's fields as its value
    * @param createsRow whether the row is known to have no cells yet
    */
-  record Payload(RecordView view, @Nullable ChangeEvent event, boolean createsRow) {}
+  record Payload(RecordView view, @Nullable ChangeEvent event, boolean createsRow)
+      implements Part {}
 
   /** The advice is for the user, about settings that look wrong. Each piece comes once. */
   static InputFormat of(TopicConfig config, Consumer<String> advice) {
@@ -41,6 +52,6 @@ public interface InputFormat {
     };
   }
 
-  /** The rows that a record changes, in order. Throws {@link BadRecord} or {@link FatalRecord}. */
-  List<Payload> open(RecordView view, int partition);
+  /** What a record changes, in order. Throws {@link BadRecord} or {@link FatalRecord}. */
+  List<Part> open(RecordView view, int partition);
 }

@@ -1,8 +1,9 @@
 package io.hbaseconnect.sink.input;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
-import io.hbaseconnect.sink.change.BadRecord;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +24,8 @@ record JsonRowEvent(
     Operation operation,
     @Nullable Map<String, @Nullable Object> oldRow,
     RecordView view,
-    @Nullable Set<String> tableColumns)
+    @Nullable Set<String> tableColumns,
+    boolean isWhole)
     implements ChangeEvent {
   /** What messages tell the user to set on the tool or its database. */
   record Remedies(String keyColumns, String wholeRows) {}
@@ -38,7 +40,12 @@ record JsonRowEvent(
       @Nullable String sourceTable,
       List<String> keyColumns,
       @Nullable Object transaction,
-      Remedies remedies) {
+      Remedies remedies,
+      Set<String> labelled) {
+    Heading withLabelled(Set<String> columns) {
+      return new Heading(record, sourceTable, keyColumns, transaction, remedies, columns);
+    }
+
     RecordView viewOf(ConnectValue row) {
       SortedMap<String, @Nullable Object> key =
           new TreeMap<>(Comparator.comparingInt(keyColumns::indexOf));
@@ -63,14 +70,23 @@ record JsonRowEvent(
   }
 
   @Override
-  public void requireKey() {
-    if (heading.keyColumns.isEmpty()) {
-      throw new BadRecord(
-          "the change names no key columns, so it names no row. Add a :key entry to the mapping, as"
-              + " in \"id :key\", or "
-              + heading.remedies.keyColumns
-              + ".");
-    }
+  public boolean hasKey() {
+    return !heading.keyColumns.isEmpty();
+  }
+
+  @Override
+  public String keySetting() {
+    return heading.remedies.keyColumns;
+  }
+
+  @Override
+  public Set<String> labelled() {
+    return heading.labelled;
+  }
+
+  @Override
+  public String table() {
+    return requireNonNullElse(heading.sourceTable, view.record().topic());
   }
 
   @Override

@@ -1,17 +1,18 @@
 package io.hbaseconnect.sink.input;
 
 import static io.hbaseconnect.sink.input.Envelopes.field;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Sets;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.change.BadRecord;
-import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.config.SinkKeys;
 import io.hbaseconnect.sink.config.SourceTables;
 import io.hbaseconnect.sink.input.ChangeEvent.Operation;
 import io.hbaseconnect.sink.input.JsonRowEvent.Heading;
 import io.hbaseconnect.sink.input.JsonRowEvent.Remedies;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,13 @@ abstract class JsonRowFormat extends EnvelopeFormat {
 
   /** For each source table, the columns of its last whole row and of the updates since. */
   private final Map<@Nullable String, Set<String>> columns = new HashMap<>();
+
+  /** How much of its row an update has, if no earlier row tells. */
+  enum Image {
+    WHOLE,
+    LIKELY_WHOLE,
+    DOUBTFUL
+  }
 
   JsonRowFormat(SourceTables tables, Remedies remedies, Consumer<String> advice) {
     this.tables = tables;
@@ -58,7 +66,8 @@ abstract class JsonRowFormat extends EnvelopeFormat {
   }
 
   final Heading heading(RecordView view, List<String> keyColumns, @Nullable Object transaction) {
-    return new Heading(view, sourceTable(view.envelope()), keyColumns, transaction, remedies);
+    return new Heading(
+        view, sourceTable(view.envelope()), keyColumns, transaction, remedies, Set.of());
   }
 
   /** A change with one state, which has all the table's columns unless it is a delete's. */
@@ -68,7 +77,13 @@ abstract class JsonRowFormat extends EnvelopeFormat {
       noteWhole(heading, row);
     }
     return new JsonRowEvent(
-        heading, operation, deletes ? row : null, heading.viewOf(ConnectValue.of(row)), Set.of());
+        heading,
+        operation,
+        deletes ? row : null,
+        heading.viewOf(ConnectValue.of(row)),
+        Set.of(),
+        // Under binlog_row_image=MINIMAL an insert lacks the columns that have their defaults.
+        operation == Operation.SNAPSHOT);
   }
 
   /**
@@ -77,23 +92,25 @@ abstract class JsonRowFormat extends EnvelopeFormat {
    * values.
    */
   final ChangeEvent mysqlUpdate(
-      Heading heading, Map<String, @Nullable Object> old, Map<String, @Nullable Object> after) {
+      Heading heading,
+      Set<String> changed,
+      Map<String, @Nullable Object> before,
+      Map<String, @Nullable Object> after) {
     List<String> key = heading.keyColumns();
-    if (!key.isEmpty() && !key.containsAll(old.keySet())) {
+    boolean whole = !key.isEmpty() && !key.containsAll(changed);
+    if (whole) {
       noteWhole(heading, after);
     }
-    boolean bare = key.isEmpty() ? after.size() == old.size() : key.containsAll(after.keySet());
-    return update(heading, overlay(after, old), after, bare);
+    boolean bare = key.isEmpty() ? after.size() == changed.size() : key.containsAll(after.keySet());
+    return update(
+        heading, before, after, whole ? Image.WHOLE : bare ? Image.DOUBTFUL : Image.LIKELY_WHOLE);
   }
 
-  /**
-   * @param mayOmit whether to doubt that the update is whole, if no earlier row tells
-   */
   final ChangeEvent update(
       Heading heading,
       Map<String, @Nullable Object> before,
       Map<String, @Nullable Object> after,
-      boolean mayOmit) {
+      Image image) {
     Set<String> known =
         columns.computeIfPresent(
             heading.sourceTable(),
@@ -106,7 +123,8 @@ abstract class JsonRowFormat extends EnvelopeFormat {
         Operation.UPDATE,
         before,
         heading.viewOf(ConnectValue.of(after)),
-        known != null || mayOmit ? known : Set.of());
+        known != null || image == Image.DOUBTFUL ? known : Set.of(),
+        image == Image.WHOLE);
   }
 
   /** The table's definition has changed. */
@@ -114,14 +132,25 @@ abstract class JsonRowFormat extends EnvelopeFormat {
     columns.remove(sourceTable(view.envelope()));
   }
 
-  static FatalRecord truncated(RecordView view) {
-    return new FatalRecord(
-        "the source table "
-            + BadRecord.brief(String.valueOf(sourceTable(view.envelope())))
-            + " was truncated. Stop the connector, truncate the HBase table, move this partition's"
-            + " offset past this record, and resume the connector. If the table's changes are"
-            + " spread over several partitions, let the others catch up first, and have its rows"
-            + " sent again afterwards.");
+  /** Of the table that the envelope names, unless that is left out. */
+  final List<Removal> removal(Truncation.Kind kind, RecordView view) {
+    String source = requireNonNullElse(sourceTable(view.envelope()), view.record().topic());
+    return skips(view) ? List.of() : List.of(new Removal(kind, source, view));
+  }
+
+  /** Of the tables that the envelope's statement names. */
+  final List<Removal> mysqlRemovals(RecordView view) {
+    ConnectValue envelope = view.envelope();
+    List<Removal> removals = new ArrayList<>();
+    for (MySqlDdl ddl :
+        MySqlDdl.of(field(envelope, "sql").value(), field(envelope, "database").value())) {
+      Map<String, @Nullable Object> named = new HashMap<>();
+      envelope.forEachField((name, field) -> named.put(name, field.value()));
+      named.put("database", ddl.database());
+      named.put("table", ddl.table());
+      removals.addAll(removal(ddl.kind(), view.withEnvelope(ConnectValue.of(named))));
+    }
+    return removals;
   }
 
   /** A row's columns, in a map of their own. */

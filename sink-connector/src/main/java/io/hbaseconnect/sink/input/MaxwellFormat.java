@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens the records of Maxwell's daemon. */
 final class MaxwellFormat extends JsonRowFormat {
   private static final Remedies REMEDIES =
-      new Remedies(
-          "give the table a primary key and keep Maxwell's record keys", "binlog_row_image=FULL");
+      new Remedies("keep Maxwell's record keys", "binlog_row_image=FULL");
 
   private static final String KEY_PREFIX = "pk.";
 
@@ -51,6 +50,15 @@ final class MaxwellFormat extends JsonRowFormat {
           "database-drop" ->
           List.of();
       default -> throw mismatch(view);
+    };
+  }
+
+  @Override
+  List<Removal> removals(RecordView view) {
+    return switch (Envelopes.word(view.envelope(), "type")) {
+      case "table-drop" -> removal(Truncation.Kind.DROP, view);
+      case "table-create", "table-alter", "database-drop" -> mysqlRemovals(view);
+      default -> List.of();
     };
   }
 
@@ -88,7 +96,7 @@ final class MaxwellFormat extends JsonRowFormat {
     Map<String, @Nullable Object> old = optionalRow("old", field(envelope, "old"));
     // With output_nulls=false, only its old value shows that a column has become null.
     old.keySet().forEach(name -> data.putIfAbsent(name, null));
-    return List.of(mysqlUpdate(heading, old, data));
+    return List.of(mysqlUpdate(heading, old.keySet(), overlay(data, old), data));
   }
 
   /** Maxwell passes on each request for a bootstrap, which is a row in its own database. */
@@ -112,14 +120,31 @@ final class MaxwellFormat extends JsonRowFormat {
     return view.withEnvelope(ConnectValue.of(envelope));
   }
 
-  /** The names as the row spells them. The record key has them in lower case. */
+  /**
+   * The names as the row spells them. The record key has them in lower case, and keeps the
+   * underscores that {@code output_naming_strategy} takes out of the row.
+   */
   private static List<String> keyNames(RecordView view, Set<String> columns) {
     List<String> listed = names(view.envelope(), "primary_key_columns");
     List<String> names =
         listed.isEmpty() ? List.copyOf(keyColumns(Envelopes.parsed(view.key())).keySet()) : listed;
     return names.stream()
-        .map(name -> columns.stream().filter(name::equalsIgnoreCase).findFirst().orElse(name))
+        .map(
+            name ->
+                columns.stream()
+                    .filter(name::equalsIgnoreCase)
+                    .findFirst()
+                    .or(
+                        () ->
+                            columns.stream()
+                                .filter(column -> isRespelling(column, name))
+                                .findFirst())
+                    .orElse(name))
         .toList();
+  }
+
+  private static boolean isRespelling(String column, String name) {
+    return column.replace("_", "").equalsIgnoreCase(name.replace("_", ""));
   }
 
   /**

@@ -19,7 +19,7 @@ final class PlainFormat implements InputFormat {
   }
 
   @Override
-  public List<Payload> open(RecordView view, int partition) {
+  public List<Part> open(RecordView view, int partition) {
     if (looks > 0) {
       looks--;
       Envelopes.recognize(Envelopes.parsed(view.value())).ifPresent(this::advise);

@@ -2,6 +2,7 @@ package io.hbaseconnect.sink.input;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.expression.Expression;
 import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.common.text.Choices;
@@ -13,8 +14,10 @@ import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.WriteMode;
 import io.hbaseconnect.sink.input.RoutedRecord.Origin;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -27,10 +30,18 @@ public final class RecordRouter {
   private final TopicConfig config;
   private final InputFormat format;
   private final @Nullable TableName table;
+  private final Consumer<String> advice;
+  private final boolean skipsKeyless;
+  private final Set<String> keyless = new HashSet<>();
 
   /** The advice is for the user, about settings that look wrong. Each piece comes once. */
   public RecordRouter(TopicConfig config, String topic, Consumer<String> advice) {
     this.config = config;
+    this.advice = advice;
+    skipsKeyless =
+        config.keylessTables() == Options.KeylessTables.SKIP
+            && config.keyExpression() == null
+            && config.mapping().tableMapping(null, topic).mapping().keyParts().isEmpty();
     format = InputFormat.of(config, advice);
     table = config.tableExpression() == null ? config.table(topic) : null;
   }
@@ -43,10 +54,11 @@ public final class RecordRouter {
   /**
    * The rows that a record changes, in their order: none if it is skipped, and several if its
    * envelope has several. A refusal is of the record, or of one row, whose neighbours still count.
-   * Throws {@link FatalRecord}.
+   * A record with truncations has no rows. Throws {@link FatalRecord}.
    */
-  public List<RoutedRecord> route(SinkRecord record, Consumer<BadRecord> refusals) {
-    List<InputFormat.Payload> payloads;
+  public List<RoutedRecord> route(
+      SinkRecord record, Consumer<BadRecord> refusals, Consumer<Truncation> truncations) {
+    List<InputFormat.Part> payloads;
     try {
       payloads = open(record);
     } catch (BadRecord e) {
@@ -56,8 +68,12 @@ public final class RecordRouter {
     List<RoutedRecord> rows = new ArrayList<>(payloads.size());
     for (int i = 0; i < payloads.size(); i++) {
       int row = payloads.size() == 1 ? 0 : i + 1;
+      if (payloads.get(i) instanceof InputFormat.Removal removal) {
+        route(removal).ifPresent(truncations);
+        continue;
+      }
       try {
-        RoutedRecord routed = route(record, row, payloads.get(i));
+        RoutedRecord routed = route(record, row, (InputFormat.Payload) payloads.get(i));
         if (routed != null) {
           rows.add(routed);
         }
@@ -68,7 +84,40 @@ public final class RecordRouter {
     return rows;
   }
 
-  private List<InputFormat.Payload> open(SinkRecord record) {
+  /** Whether any other statement than a truncate matters depends on what its HBase table holds. */
+  private Optional<Truncation> route(InputFormat.Removal removal) {
+    Truncation.Kind kind = removal.kind();
+    String source = removal.source();
+    Expression expression = config.tableExpression();
+    if (keyless.contains(source)) {
+      return Optional.empty();
+    } else if (config.truncates() == Options.Truncates.SKIP
+        || source.endsWith("." + MySqlDdl.ALL)) {
+      advice.accept("Its rows stay in HBase, although " + kind.describe(source) + ".");
+      return Optional.empty();
+    } else if (kind == Truncation.Kind.TRUNCATE && !config.appliesTruncates()) {
+      throw kind.refusal(source, Truncation.NOT_ASKED_FOR);
+    } else if (expression != null && expression.readsRow()) {
+      throw kind.refusal(source, "Only its rows could tell which HBase tables have them.");
+    }
+    try {
+      RecordView view = removal.view();
+      return Optional.of(
+          new Truncation(
+              kind,
+              source,
+              expression == null ? config.table(view.record().topic()) : table(view)));
+    } catch (BadRecord | InvalidSetting e) {
+      if (kind == Truncation.Kind.TRUNCATE) {
+        throw kind.refusal(source, "Its HBase table is not known: " + e.getMessage());
+      }
+      advice.accept(
+          "No HBase table is changed, although " + kind.describe(source) + ": " + e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private List<InputFormat.Part> open(SinkRecord record) {
     if (record.value() == null && config.nullValues() == Options.NullValues.IGNORE) {
       return List.of();
     } else if (record.value() == null && config.nullValues() == Options.NullValues.FAIL) {
@@ -85,7 +134,15 @@ public final class RecordRouter {
   private @Nullable RoutedRecord route(SinkRecord record, int row, InputFormat.Payload payload) {
     RecordView view = payload.view();
     ChangeEvent event = payload.event();
-    if (record.value() == null) {
+    if (skipsKeyless && event != null && !event.hasKey()) {
+      if (record.value() != null && keyless.add(event.table())) {
+        advice.accept(
+            "The changes of "
+                + BadRecord.brief(event.table())
+                + " are skipped, as it has no primary key.");
+      }
+      return null;
+    } else if (record.value() == null) {
       return new RoutedRecord(
           record, row, view, table(view), WriteMode.DELETE_ROW, Origin.TOMBSTONE, event, false);
     } else if (event != null && event.operation() == ChangeEvent.Operation.DELETE) {

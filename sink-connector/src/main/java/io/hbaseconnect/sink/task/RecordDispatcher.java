@@ -12,6 +12,7 @@ import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.offset.PartitionLease;
 import io.hbaseconnect.sink.offset.PartitionOffsetTracker.TrackedRecord;
 import io.hbaseconnect.sink.table.TableAbsence;
@@ -66,6 +67,8 @@ final class RecordDispatcher {
     final TrackedRecord tracked;
     final String topic;
     final List<BadRecord> refusals = new ArrayList<>();
+    final Deque<Truncation> truncations = new ArrayDeque<>(0);
+    @Nullable TableTruncation truncating;
     @Nullable FatalRecord failure;
     private @Nullable List<RoutedRecord> rows;
 
@@ -85,7 +88,7 @@ final class RecordDispatcher {
     List<RoutedRecord> rows(RecordRouter router) {
       if (rows == null) {
         try {
-          rows = router.route(tracked.record(), refusals::add);
+          rows = router.route(tracked.record(), refusals::add, truncations::add);
         } catch (FatalRecord e) {
           failure = e;
           rows = List.of();
@@ -137,8 +140,14 @@ final class RecordDispatcher {
         && lease.isValid(now)
         && now - start < LONGEST_TURN) {
       try {
-        admit(waiting.getFirst());
-        waiting.removeFirst();
+        Waiting next = waiting.getFirst();
+        if (next.truncating != null
+            && !next.truncating.hasBegun()
+            && !pipeline.flush(next.truncating.table())) {
+          return;
+        } else if (admit(next)) {
+          waiting.removeFirst();
+        }
         backoff.ended();
         absence.ended();
       } catch (NotYet e) {
@@ -151,12 +160,16 @@ final class RecordDispatcher {
     }
   }
 
-  private void admit(Waiting record) {
+  /** Returns false for a record that needs more turns. */
+  private boolean admit(Waiting record) {
     Route route = routes.computeIfAbsent(record.topic, this::route);
     List<RoutedRecord> rows = record.rows(route.router);
     TableName unrouted = requireNonNullElse(route.router.fixedTable(), UNROUTED);
     if (record.failure != null) {
       throw fail(record, record.failure);
+    } else if (!record.truncations.isEmpty()) {
+      truncate(record, route.policy);
+      return false;
     } else if (rows.isEmpty() && record.refusals.isEmpty()) {
       pipeline.skip(unrouted);
     }
@@ -167,6 +180,25 @@ final class RecordDispatcher {
       record.admitted++;
     }
     record.tracked.acknowledge();
+    return true;
+  }
+
+  private void truncate(Waiting record, WritePolicy policy) {
+    Truncation truncation = record.truncations.getFirst();
+    try {
+      if (record.truncating == null) {
+        record.truncating =
+            pipeline
+                .table(truncation.table())
+                .begin(truncation, record.tracked.position(), policy.config());
+      } else if (pipeline.add(record.tracked, record.truncating, policy)) {
+        record.truncations.removeFirst();
+        record.truncating = null;
+        pipeline.forgetIfUnused(truncation.table());
+      }
+    } catch (FatalRecord e) {
+      throw fail(record, e);
+    }
   }
 
   private void admit(Waiting record, RoutedRecord routed, Route route) {

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.common.base.Ticker;
 import io.hbaseconnect.common.connection.ConnectionSettings;
+import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
 import io.hbaseconnect.sink.buffer.FlushMode;
 import io.hbaseconnect.sink.config.SinkConfig;
@@ -117,6 +118,13 @@ public final class RunningSink implements AutoCloseable {
       }
     }
     lease.committing();
+    try {
+      pipeline.storeMoves();
+    } catch (HBaseFailure e) {
+      log.warn("No offsets are committed this time. {}", e.getMessage());
+      failure = failure == null && e.verdict() != HBaseFailure.Verdict.RETRY ? e : failure;
+      return Map.of();
+    }
     Map<TopicPartition, OffsetAndMetadata> safe = new HashMap<>(delivered);
     trackers.forEach(
         (partition, tracker) ->

@@ -17,12 +17,14 @@ import io.hbaseconnect.sink.bulk.BulkLoadSink;
 import io.hbaseconnect.sink.bulk.BulkLoader;
 import io.hbaseconnect.sink.bulk.ConsumerBeans;
 import io.hbaseconnect.sink.change.BadRecord;
+import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.offset.PartitionLease;
 import io.hbaseconnect.sink.offset.PartitionOffsetTracker.TrackedRecord;
+import io.hbaseconnect.sink.table.FamilyProvisioner;
 import io.hbaseconnect.sink.table.TableAbsence;
 import io.hbaseconnect.sink.table.WritePolicy;
 import io.hbaseconnect.sink.write.MutationSink;
@@ -142,23 +144,56 @@ final class SinkPipeline implements AutoCloseable {
     List<RowChange> changes = target.pipeline.prepare(routed, policy);
     if (changes.isEmpty()) {
       skip(routed.table());
-      return;
     }
+    for (RowChange change : changes) {
+      add(routed.table(), tracked, routed.row(), change, policy);
+    }
+  }
+
+  /** Whether all the table's changes are written. Those that are not leave at once. */
+  boolean flush(TableName table) {
+    TableSink sink = target(table).sink;
+    if (sink != null) {
+      sink.dispatch(FlushMode.IMMEDIATE);
+    }
+    return sink == null || sink.isIdle();
+  }
+
+  /** Takes over the next rows of a truncate, and tells whether those were its last. */
+  boolean add(TrackedRecord tracked, TableTruncation truncation, WritePolicy policy) {
+    TableName table = truncation.table();
+    FamilyProvisioner families = target(table).pipeline.families();
+    return truncation.advance(
+        change ->
+            add(
+                table,
+                tracked,
+                RecordPosition.EVERY_ROW,
+                families.provide(change, policy),
+                policy));
+  }
+
+  private void add(
+      TableName table, TrackedRecord tracked, int row, RowChange change, WritePolicy policy) {
+    Target target = target(table);
     if (target.sink == null) {
-      target.sink = newSink(routed.table(), target);
+      target.sink = newSink(table, target);
       sinks.add(target.sink);
     }
-    tracked.retain(changes.size());
-    for (RowChange change : changes) {
-      target.sink.add(
-          BufferedChange.of(
-              tracked,
-              routed.row(),
-              change,
-              policy,
-              context.reporter().needsRecords(),
-              context.ticker().read()));
-    }
+    tracked.retain(1);
+    target.sink.add(
+        BufferedChange.of(
+            tracked,
+            row,
+            change,
+            policy,
+            context.reporter().needsRecords(),
+            context.ticker().read()));
+  }
+
+  /** As {@link TablePipeline#storeMoves}. */
+  void storeMoves() {
+    targets.values().forEach(target -> target.pipeline.storeMoves());
   }
 
   /**

@@ -12,10 +12,13 @@ import io.hbaseconnect.common.mapping.Place;
 import io.hbaseconnect.common.mapping.TableMapping;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
+import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfigWarnings;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Truncation;
+import io.hbaseconnect.sink.table.CatalogMoves;
 import io.hbaseconnect.sink.table.CatalogWriter;
 import io.hbaseconnect.sink.table.FamilyProvisioner;
 import io.hbaseconnect.sink.table.NewTableSpec;
@@ -50,6 +53,7 @@ final class TablePipeline {
   private final FamilyProvisioner familyProvisioner;
   private final Map<List<?>, CatalogWriter> entries = new HashMap<>();
   private final Map<String, Lane> lanes = new HashMap<>();
+  private final Map<Catalog, CatalogMoves> moves = new HashMap<>();
   private final Set<String> warnings;
   private boolean exists;
 
@@ -105,6 +109,16 @@ final class TablePipeline {
     lanes.clear();
   }
 
+  /** To be called before offsets are committed. */
+  void storeMoves() {
+    moves.values().forEach(CatalogMoves::store);
+  }
+
+  TableTruncation begin(Truncation truncation, RecordPosition position, TopicConfig config) {
+    return new TableTruncation(
+        truncation, position, config, client, catalogs.apply(config.mapping()));
+  }
+
   /** The record's changes, ready to be written. Throws {@link BadRecord}. */
   List<RowChange> prepare(RoutedRecord routed, WritePolicy policy) {
     Lane lane = lanes.computeIfAbsent(routed.record().topic(), topic -> open(topic, policy));
@@ -141,7 +155,13 @@ final class TablePipeline {
             unused -> new CatalogWriter(catalogs.apply(settings), table, settings.name()));
     TableMapping mapping = entry.declare(config, topic);
     RecordTranslator translator =
-        new RecordTranslator(config, mapping, entry.inferred(), cellLimit);
+        new RecordTranslator(
+            config,
+            mapping,
+            entry.inferred(),
+            cellLimit,
+            moves.computeIfAbsent(
+                catalogs.apply(settings), catalog -> new CatalogMoves(catalog, table)));
     translator
         .families()
         .forEach(family -> familyProvisioner.require(family.getBytes(UTF_8), policy));

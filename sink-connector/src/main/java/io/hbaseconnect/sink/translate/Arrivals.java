@@ -1,95 +1,116 @@
 package io.hbaseconnect.sink.translate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.cache.CacheBuilder;
-import io.hbaseconnect.common.record.ConnectValue;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.input.ChangeEvent;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.translate.RowLocator.Address;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that each partition's current statement has moved. One statement can swap or shift keys,
  * so a row may arrive at a key before the last one is reported to have left it. That one must then
- * not take the newcomer's cells with it.
+ * not take the newcomer's cells with it, whichever task gets its record.
  */
 final class Arrivals {
   private static final int REMEMBERED = 10_000;
 
-  private record Statement(Object transaction, Map<Address, Arrival> rows) {}
+  private final MoveNotes notes;
+  private final Map<String, Statement> statements = new HashMap<>();
 
-  private record Arrival(long offset, ConnectValue row) {}
+  private static final class Statement {
+    final Object transaction;
+    Map<HashCode, Arrival> rows = Map.of();
 
-  private final Map<Integer, Statement> statements = new HashMap<>();
+    Statement(Object transaction) {
+      this.transaction = transaction;
+    }
+
+    void add(Arrival arrival) {
+      if (rows.isEmpty()) {
+        rows =
+            CacheBuilder.newBuilder()
+                .concurrencyLevel(1)
+                .maximumSize(REMEMBERED)
+                .<HashCode, Arrival>build()
+                .asMap();
+      }
+      rows.put(arrival.address(), arrival);
+    }
+  }
+
+  Arrivals(MoveNotes notes) {
+    this.notes = notes;
+  }
 
   /** Whether the address that an update leaves has already gone to another row. */
   boolean isTaken(RoutedRecord update, Address left) {
     Statement statement = statement(update);
-    Arrival arrived = statement == null ? null : statement.rows.get(left);
-    // One record is one statement, which moves no row twice.
+    Arrival arrived = statement == null ? null : statement.rows.get(Arrival.hash(left));
+    ChangeEvent event = requireNonNull(update.event());
+    // One record is one statement, which moves no row twice. Else a row leaves as it has arrived.
     return arrived != null
-        && (arrived.offset == update.record().originalKafkaOffset()
-            || !isSameRow(arrived.row, requireNonNull(update.event())));
+        && (arrived.offset() == update.record().originalKafkaOffset()
+            || !arrived.mayBe(Arrival.hash(event.view().value(), event.before())));
   }
 
-  /** A delete is of another statement than the updates before it. */
-  void removed(RoutedRecord routed) {
-    statements.remove(routed.record().originalKafkaPartition());
+  void written(RoutedRecord routed, boolean moves, Function<RecordView, Address> addresses) {
+    Statement statement = statement(routed);
+    if (statement == null || (!moves && statement.rows.isEmpty())) {
+      return;
+    }
+    HashCode address = Arrival.hash(addresses.apply(routed.view()));
+    if (moves || statement.rows.containsKey(address)) {
+      long offset = routed.record().originalKafkaOffset();
+      Arrival arrival =
+          moves
+              ? new Arrival(address, offset, Arrival.hash(routed.view().value()))
+              : new Arrival(address, -1, Map.of());
+      statement.add(arrival);
+      if (spansRecords(statement.transaction)) {
+        notes.add(name(routed, statement), offset, arrival.bytes());
+      }
+    }
   }
 
-  void written(RoutedRecord routed, boolean moves, Function<RecordView, Address> address) {
+  /** A partition's first statement may have begun under another task. */
+  private @Nullable Statement statement(RoutedRecord routed) {
     ChangeEvent event = routed.event();
     Object transaction = event == null ? null : event.transaction();
     if (transaction == null) {
-      return;
+      return null;
     }
-    int partition = routed.record().originalKafkaPartition();
-    Statement statement = statement(routed);
-    if (moves) {
-      if (statement == null) {
-        Map<Address, Arrival> rows =
-            CacheBuilder.newBuilder()
-                .concurrencyLevel(1)
-                .maximumSize(REMEMBERED)
-                .<Address, Arrival>build()
-                .asMap();
-        statement = new Statement(transaction, rows);
-        statements.put(partition, statement);
-      }
-      statement.rows.put(
-          address.apply(routed.view()),
-          new Arrival(routed.record().originalKafkaOffset(), routed.view().value()));
-    } else if (statement != null && routed.canMove()) {
-      statement.rows.remove(address.apply(routed.view()));
-    } else {
-      statements.remove(partition);
+    String partition = routed.position().partitionName();
+    Statement last = statements.get(partition);
+    if (last != null && last.transaction.equals(transaction)) {
+      return last;
     }
+    Statement next = new Statement(transaction);
+    if (last == null && spansRecords(transaction)) {
+      notes
+          .before(name(routed, next), routed.record().originalKafkaOffset())
+          .forEach(note -> next.add(Arrival.parse(note)));
+    }
+    statements.put(partition, next);
+    return next;
   }
 
-  private @Nullable Statement statement(RoutedRecord routed) {
-    ChangeEvent event = routed.event();
-    Statement last = statements.get(routed.record().originalKafkaPartition());
-    return last != null && event != null && last.transaction.equals(event.transaction())
-        ? last
-        : null;
+  /** Any other stands for a single record. */
+  private static boolean spansRecords(Object transaction) {
+    return transaction instanceof String || transaction instanceof Number;
   }
 
-  /** A row that moves twice leaves as it has arrived. */
-  private static boolean isSameRow(ConnectValue arrived, ChangeEvent leaving) {
-    Map<String, @Nullable Object> old = new HashMap<>();
-    leaving.view().value().forEachField((name, column) -> old.put(name, column.value()));
-    leaving.before().forEachField((name, column) -> old.put(name, column.value()));
-    return old.entrySet().stream()
-        .allMatch(
-            column -> {
-              ConnectValue then = arrived.field(column.getKey());
-              return then == null || Objects.deepEquals(then.value(), column.getValue());
-            });
+  private static String name(RoutedRecord routed, Statement statement) {
+    return Hashing.murmur3_128()
+        .hashString(routed.position().partitionName() + "/" + statement.transaction, UTF_8)
+        .toString();
   }
 }

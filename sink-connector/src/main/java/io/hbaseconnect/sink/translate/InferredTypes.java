@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.catalog.KeyOrigin;
+import io.hbaseconnect.common.catalog.MirroredTable;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Format;
 import io.hbaseconnect.common.mapping.KeyForm;
@@ -123,6 +124,18 @@ public final class InferredTypes {
 
   void noteSourceTable(String topic, String table) {
     current = current.withSourceTable(topic, table);
+  }
+
+  void note(String name, MirroredTable table) {
+    if (!table.equals(current.mirrored().get(name))) {
+      current = current.with(name, table);
+    }
+  }
+
+  /** What is known of a database's table, or the beginning of that in this partition. */
+  MirroredTable mirrored(String name, String partition) {
+    MirroredTable known = current.mirrored().get(name);
+    return known != null ? known : MirroredTable.first(partition, current.hasInheritedRows());
   }
 
   boolean isFull() {

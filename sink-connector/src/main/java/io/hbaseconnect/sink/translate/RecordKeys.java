@@ -226,7 +226,7 @@ final class RecordKeys {
   }
 
   /** Null for a part that is no field, such as a whole key. */
-  private static @Nullable String nameOf(Field field) {
+  static @Nullable String nameOf(Field field) {
     List<String> path =
         field instanceof Field.Named named
             ? named.path()

@@ -36,7 +36,10 @@ public final class RecordTranslator {
   private final SourceTableClaim claim;
   private final WholeRows wholeRows;
   private final FieldReach reach;
-  private final Arrivals arrivals = new Arrivals();
+  private final Arrivals arrivals;
+  private final MirroredColumns mirrored;
+  private final boolean followsLog;
+  private final @Nullable TimesToLive timesToLive;
   private final CellEncoder encoder;
   private final CellMapper mapper;
   private final @Nullable Timestamps timestamps;
@@ -44,6 +47,15 @@ public final class RecordTranslator {
 
   public RecordTranslator(
       TopicConfig config, TableMapping tableMapping, InferredTypes inferred, long cellLimit) {
+    this(config, tableMapping, inferred, cellLimit, MoveNotes.NONE);
+  }
+
+  public RecordTranslator(
+      TopicConfig config,
+      TableMapping tableMapping,
+      InferredTypes inferred,
+      long cellLimit,
+      MoveNotes moves) {
     this.config = config;
     this.cellLimit = cellLimit;
     Mapping mapping = tableMapping.mapping();
@@ -58,6 +70,10 @@ public final class RecordTranslator {
     claim = new SourceTableClaim(config.sourceTables(), inferred);
     wholeRows = new WholeRows(config, tableMapping, inferred);
     reach = new FieldReach(mapping);
+    arrivals = new Arrivals(moves);
+    mirrored = new MirroredColumns(config, inferred, keys);
+    followsLog = mapping.at(Place.Role.TIMESTAMP).filter(config::followsLog).isPresent();
+    timesToLive = mapping.at(Place.Role.TTL).map(TimesToLive::new).orElse(null);
     timestamps =
         mapping
             .at(Place.Role.TIMESTAMP)
@@ -81,6 +97,7 @@ public final class RecordTranslator {
 
   /** The changes that one row of a record makes, each of another row. Throws {@link BadRecord}. */
   public List<RowChange> translate(RoutedRecord routed) {
+    mirrored.requireSameKeys(routed);
     claim.require(routed, locator::of);
     ChangeEvent event = routed.event();
     if (routed.origin() == RoutedRecord.Origin.VALUE) {
@@ -88,19 +105,19 @@ public final class RecordTranslator {
     } else if (event != null && event.repeatsDelete() && timestamps != null) {
       return List.of(); // It lacks the time of that delete.
     }
+
     locator.checkRemoval(routed);
-    List<RowChange> changes = change(routed, keys.of(routed), builder(routed, false));
-    arrivals.removed(routed);
-    return changes;
+    return change(routed, keys.of(routed), builder(routed, false, Set.of()));
   }
 
   private List<RowChange> write(RoutedRecord routed) {
     reach.require(routed);
+    Set<String> dropped = mirrored.note(routed);
     byte[] row = keys.of(routed);
     RowLocator.Address left = locator.leftBy(routed, row);
     boolean moves = left != null;
     wholeRows.require(routed, moves);
-    RowChangeBuilder builder = builder(routed, moves);
+    RowChangeBuilder builder = builder(routed, moves, dropped);
     List<RowChange> changes =
         left == null || arrivals.isTaken(routed, left)
             ? change(routed, row, builder)
@@ -139,14 +156,23 @@ public final class RecordTranslator {
             RoutedRecord.Origin.DELETE_EVENT,
             event,
             false);
-    RowChangeBuilder builder = builder(removal, false);
+    RowChangeBuilder builder = builder(removal, false, Set.of());
     RowChange.Action action = mapper.remove(removal, builder);
     long timestamp = timestamps == null ? RowChange.CLOCK : timestamps.of(update);
-    return new RowChange(row, action, builder.edits(), builder.sweep(), timestamp, false, null);
+    return new RowChange(
+        row,
+        action,
+        builder.edits(),
+        builder.sweep(),
+        timestamp,
+        false,
+        null,
+        followsLog,
+        RowChange.FOREVER);
   }
 
-  private RowChangeBuilder builder(RoutedRecord routed, boolean moves) {
-    return new RowChangeBuilder(routed, moves, config.nullFields(), encoder, placeholder);
+  private RowChangeBuilder builder(RoutedRecord routed, boolean moves, Set<String> dropped) {
+    return new RowChangeBuilder(routed, moves, dropped, config.nullFields(), encoder, placeholder);
   }
 
   private List<RowChange> change(RoutedRecord routed, byte[] row, RowChangeBuilder builder) {
@@ -181,7 +207,11 @@ public final class RecordTranslator {
             builder.isEmpty() ? null : builder.sweep(),
             timestamp,
             exact,
-            checks == null ? null : checks.of(routed.view())));
+            checks == null ? null : checks.of(routed.view()),
+            followsLog,
+            timesToLive == null || !builder.writes()
+                ? RowChange.FOREVER
+                : timesToLive.of(routed.view())));
   }
 
   private RowChange.Action fill(RoutedRecord routed, RowChangeBuilder builder) {

@@ -1,9 +1,12 @@
 package io.hbaseconnect.sink.translate;
 
+import io.hbaseconnect.common.codec.Times;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Field;
+import io.hbaseconnect.common.mapping.Kind;
+import io.hbaseconnect.common.mapping.Type;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.change.BadRecord;
@@ -18,6 +21,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class RowChangeBuilder {
   private final RoutedRecord routed;
   private final boolean moves;
+  private final Set<String> dropped;
   private final Predicate<@Nullable Object> placeholder;
   private final WriteMode mode;
   private final Options.NullFields nulls;
@@ -36,15 +41,18 @@ final class RowChangeBuilder {
 
   /**
    * @param moves whether the record takes its row to another key
+   * @param dropped the columns that the row's table no longer has
    */
   RowChangeBuilder(
       RoutedRecord routed,
       boolean moves,
+      Set<String> dropped,
       Options.NullFields nulls,
       CellEncoder encoder,
       Predicate<@Nullable Object> placeholder) {
     this.routed = routed;
     this.moves = moves;
+    this.dropped = dropped;
     this.nulls = nulls;
     this.encoder = encoder;
     this.placeholder = placeholder;
@@ -83,7 +91,9 @@ final class RowChangeBuilder {
   /**
    * Adds a field that is there. The entry's place is where the catalog keeps the column's format.
    */
-  void add(Entry entry, Column column, ConnectValue data) {
+  void add(Entry entry, Column column, ConnectValue given) {
+    ConnectValue data =
+        Times.isZeroDate(given.value()) && holdsDays(entry) ? ConnectValue.NULL : given;
     if (isUnchanged(data)) {
       addUnchanged(entry.field(), column);
     } else if (mode.onlyDeletes()) {
@@ -98,6 +108,16 @@ final class RowChangeBuilder {
         case IGNORE -> {}
       }
     }
+  }
+
+  private boolean holdsDays(Entry entry) {
+    Type type = encoder.storedType(entry);
+    return type != null && (type.kind() == Kind.DATE || type.kind() == Kind.TIMESTAMP);
+  }
+
+  /** The former columns of the row's table, if the record is to delete their cells. */
+  Set<String> droppedColumns() {
+    return mode == WriteMode.PUT && nulls != Options.NullFields.IGNORE ? dropped : Set.of();
   }
 
   /** Adds a null that stands for columns which only the stored row can list. */

@@ -80,9 +80,27 @@ final class RowKeys {
   /** Throws {@link BadRecord} if neither the config nor the change says what the key is. */
   void requireSource(RoutedRecord routed) {
     ChangeEvent event = routed.event();
-    if (event != null && isRecordKey()) {
-      event.requireKey();
+    if (event != null && isRecordKey() && !event.hasKey()) {
+      throw new BadRecord(
+          "the change has no key columns, so it names no row. If its table has a primary key, "
+              + event.keySetting()
+              + ". If not, give it one, or leave all such tables out with "
+              + SinkKeys.KEYLESS_TABLES
+              + "=skip. A :key entry in the mapping is right only for columns that are unique and"
+              + " never null.");
     }
+  }
+
+  /** Whether a column of the change goes into its row key. */
+  boolean uses(String column, ChangeEvent event) {
+    Expression expression = config.keyExpression();
+    if (expression != null) {
+      return expression.reads(column);
+    }
+    return declared.isEmpty()
+        ? event.primaryKey().contains(column)
+        : declared.stream()
+            .anyMatch(part -> column.equalsIgnoreCase(RecordKeys.nameOf(part.field())));
   }
 
   /** A table whose key has changed sends nothing but such keys, so that stops the task. */

@@ -126,6 +126,9 @@ final class RowMapper implements CellMapper {
         builder.addSweep(columnsOfRest((Place.Dynamic) restEntry.place()));
       }
     }
+    if (!builder.droppedColumns().isEmpty()) {
+      addDropped(builder);
+    }
     boolean puts = builder.mode() == WriteMode.PUT || builder.mode() == WriteMode.DELETE_THEN_PUT;
     boolean exists = puts && (phoenix || (!builder.writes() && holdsOnlyItsAddress(view.value())));
     if (exists) {
@@ -163,6 +166,70 @@ final class RowMapper implements CellMapper {
   @Override
   public boolean replacesEarlierRecords() {
     return true;
+  }
+
+  /** The columns that rows with these fields can have been written to. */
+  Predicate<Column> columnsOf(Set<String> fields) {
+    Predicate<Entry> own =
+        entry -> !(entry.field() instanceof Field.Named) || isAmong(entry, fields);
+    Set<Column> single = restColumns(fields);
+    single.add(presence);
+    cells.keySet().stream()
+        .filter(column -> own.test(mapping.at(column).orElseThrow()))
+        .forEach(single::add);
+    return maps.keySet().stream()
+        .filter(own)
+        .map(map -> columnsOf(map, (Place.Dynamic) map.place()))
+        .reduce(single::contains, Predicate::or);
+  }
+
+  /** A column that has left its table counts as null, unless another now fills its cell. */
+  private void addDropped(RowChangeBuilder builder) {
+    Set<String> dropped = builder.droppedColumns();
+    Set<Column> gone = restColumns(dropped);
+    for (Entry entry : mapping.cells()) {
+      if (isAmong(entry, dropped) && builder.read(entry, FieldReaders.of(entry.field())) == null) {
+        if (entry.place() instanceof Column column) {
+          gone.add(column);
+        } else {
+          addMap(entry, ConnectValue.NULL, builder);
+        }
+      }
+    }
+    builder.edits().forEach(edit -> gone.remove(edit.column()));
+    gone.forEach(column -> builder.edits().add(CellEdit.delete(column)));
+  }
+
+  /** The columns that {@code *} has given to these fields, or to their members. */
+  private Set<Column> restColumns(Set<String> fields) {
+    Set<Column> columns = new HashSet<>();
+    if (restEntry == null) {
+      return columns;
+    }
+    Map<Place, Entry> known = inferred.entry().columns();
+    if (config.familyExpression() == null && inferred.isFull()) {
+      fields.stream()
+          .filter(wildcard::has)
+          .map(((Place.Dynamic) restEntry.place())::column)
+          .filter(column -> !known.containsKey(column))
+          .forEach(columns::add);
+    }
+    for (Entry entry : known.values()) {
+      if (entry.place() instanceof Column column
+          && isAmong(entry, fields)
+          && wildcard.has((Field.Named) entry.field())) {
+        columns.add(column);
+      }
+    }
+    columns.removeIf(column -> tableMapping.written().at(column).isPresent());
+    return columns;
+  }
+
+  private boolean isAmong(Entry entry, Set<String> fields) {
+    return entry.field() instanceof Field.Named field
+        && (fields.contains(field.path().get(0))
+            || (config.mapping().ignoresCase()
+                && fields.stream().anyMatch(field.path().get(0)::equalsIgnoreCase)));
   }
 
   /**

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
@@ -26,7 +27,10 @@ final class MutationBuilder {
   private final byte[] row;
   private final Durability durability;
   private final long clock;
+  private final Predicate<Column> versioned;
+  private long ttl = RowChange.FOREVER;
   private @Nullable Put put;
+  private @Nullable Put marker;
 
   private byte @Nullable [] family;
   private List<Cell> cells = List.of();
@@ -34,15 +38,20 @@ final class MutationBuilder {
   private @Nullable Mutation accumulation;
 
   /** The clock is the timestamp for changes without one, or leaves that to the server. */
-  MutationBuilder(byte[] row, Durability durability, long clock) {
+  MutationBuilder(byte[] row, Durability durability, long clock, Predicate<Column> versioned) {
     this.clock = clock;
+    this.versioned = versioned;
     this.row = row;
     this.durability = durability;
   }
 
-  /** The change has its final timestamp, and lists every cell that it deletes. */
+  /**
+   * The change has its final timestamp, and lists every cell that it deletes. All changes have one
+   * time to live.
+   */
   void add(RowChange change) {
     long timestamp = change.timestamp() == RowChange.CLOCK ? clock : change.timestamp();
+    ttl = change.ttl();
     switch (change.action()) {
       case EDIT, REPLACE -> change.edits().forEach(edit -> edit(edit, timestamp, change.exact()));
       case APPEND -> {
@@ -80,7 +89,16 @@ final class MutationBuilder {
     }
   }
 
-  void put(Column column, long timestamp, byte[] value) {
+  /** Comes after the changes. A put has one time to live, which the marker must not share. */
+  void mark(Column column, byte[] value) {
+    if (ttl == RowChange.FOREVER) {
+      put(column, RowChange.CLOCK, value);
+    } else {
+      marker = new Put(row, true).addColumn(column.family(), column.qualifier(), value);
+    }
+  }
+
+  private void put(Column column, long timestamp, byte[] value) {
     if (put == null) {
       put = new Put(row, true);
     }
@@ -93,7 +111,7 @@ final class MutationBuilder {
   }
 
   boolean isEmpty() {
-    return put == null && delete == null && accumulation == null;
+    return put == null && marker == null && delete == null && accumulation == null;
   }
 
   Row build() {
@@ -112,6 +130,13 @@ final class MutationBuilder {
     Column column = edit.column();
     if (edit.op() == CellEdit.Op.WRITE) {
       put(column, timestamp, edit.value());
+      // When a cell expires, HBase shows the version below it, even in a family that keeps one.
+      if (ttl != RowChange.FOREVER
+          && timestamp != RowChange.CLOCK
+          && timestamp > 0
+          && !versioned.test(column)) {
+        delete().addColumns(column.family(), column.qualifier(), timestamp - 1);
+      }
     } else if (edit.op() == CellEdit.Op.DELETE && exact) {
       delete().addColumn(column.family(), column.qualifier(), timestamp);
     } else if (edit.op() == CellEdit.Op.DELETE) {
@@ -130,9 +155,13 @@ final class MutationBuilder {
     List<Mutation> parts = new ArrayList<>(2);
     for (Mutation part : new @Nullable Mutation[] {delete, put, accumulation}) {
       if (part != null) {
-        parts.add(part.setDurability(durability));
+        parts.add(ttl == RowChange.FOREVER || part instanceof Delete ? part : part.setTTL(ttl));
       }
     }
+    if (marker != null) {
+      parts.add(marker);
+    }
+    parts.forEach(part -> part.setDurability(durability));
     return parts;
   }
 

@@ -40,7 +40,7 @@ record RowReads(
     WritePolicy policy = group.last().policy();
     RowChange change = group.changes().get(0);
     boolean guarded =
-        policy.guard().guardsAll()
+        policy.guard().appliesOnce(change)
             || (policy.guard().ordersEqualTimes(change) && families.has(policy.guard().family()));
     boolean listsFamilies = change.action() == RowChange.Action.DELETE_ROW;
     boolean listsColumns = change.sweeps() || change.timestamp() == RowChange.NEWEST;

@@ -42,7 +42,9 @@ final class WritePlanner {
     last = group.last().change();
     marker = GuardMarker.parse(stored.value(reads.marker()), stored.timestamp(reads.marker()));
     resolver = new ChangeResolver(stored, families, policy);
-    mutations = new MutationBuilder(last.row(), policy.config().durability(), timestamp);
+    mutations =
+        new MutationBuilder(
+            last.row(), policy.config().durability(), timestamp, families::isVersioned);
   }
 
   /** Throws {@link BadRecord} if the checked cell cannot be read, or the guard cannot tell. */
@@ -73,12 +75,13 @@ final class WritePlanner {
 
   private WritePlan skip() {
     // The puts before this change have been repeated, and one of its time has overwritten it.
-    if (!policy.guard().guardsAll() && last.hasTimestamp()) {
+    boolean repeats = !policy.guard().appliesOnce(last);
+    if (repeats && last.hasTimestamp()) {
       group.changes().forEach(mutations::add);
     }
     // The puts before this tombstone have been repeated, and its markers may be compacted away.
     long found = marker.times().foundByTombstone();
-    if (!policy.guard().guardsAll() && last.action() == RowChange.Action.DELETE_ROW && found >= 0) {
+    if (repeats && last.action() == RowChange.Action.DELETE_ROW && found >= 0) {
       mutations.add(resolver.listed(last.at(found)));
     }
     // An earlier record's outcome had been sent before the row's next write left.
@@ -98,7 +101,7 @@ final class WritePlanner {
     Column checked = check != null && passes ? check.column() : null;
     if (checked != null && markerColumn != null && stored.conditions().isEmpty()) {
       // A condition on two cells is a filter, and a filter is false on a row that does not exist.
-      mutations.put(markerColumn, RowChange.CLOCK, GuardMarker.NONE.bytes());
+      mutations.mark(markerColumn, GuardMarker.NONE.bytes());
       return new WritePlan(conditional(markerColumn, null), 0, null, WritePlan.Next.READ_AGAIN);
     }
     List<RowChange> changes =
@@ -125,10 +128,7 @@ final class WritePlanner {
       for (BufferedChange member : group.members().subList(covered, group.members().size())) {
         applied = applied.and(member.position());
       }
-      mutations.put(
-          requireNonNull(markerColumn),
-          RowChange.CLOCK,
-          new GuardMarker(applied, passes, times).bytes());
+      mutations.mark(requireNonNull(markerColumn), new GuardMarker(applied, passes, times).bytes());
     }
     return new WritePlan(
         conditional(marks ? markerColumn : null, checked),
@@ -144,6 +144,14 @@ final class WritePlanner {
     if (timestamp == RowChange.NEWEST) {
       timestamp = resolver.newest(change);
       times = times.withTombstone(timestamp);
+    } else if (change.followsLog()) {
+      timestamp = times.inLogOrder(change);
+      // Within one write, nothing would order two cells of one timestamp.
+      if (timestamp == times.runEnd() && (!mutations.isEmpty() || policy.advances(change))) {
+        timestamp++;
+      }
+      timestamp = policy.advances(change) ? resolver.free(change.at(timestamp), times) : timestamp;
+      times = times.withRun(timestamp, timestamp);
     } else if (policy.advances(change)) {
       timestamp = resolver.free(change, times);
       times = times.advanced(change.timestamp(), timestamp);
@@ -160,6 +168,7 @@ final class WritePlanner {
 
   private boolean mayTie(RowChange change) {
     return change.hasTimestamp()
+        && !change.followsLog()
         && !policy.advances(change)
         && marker.times().mayTie(change.timestamp());
   }

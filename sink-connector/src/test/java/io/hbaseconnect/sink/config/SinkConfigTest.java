@@ -87,13 +87,15 @@ class SinkConfigTest {
     assertThat(defaults)
         .hasToString(
             "{auto.create.column.families=true, auto.create.split.keys=[], auto.create.tables=true,"
-                + " autoflush=false, behavior.on.loop=fail, behavior.on.null.fields=delete,"
-                + " behavior.on.null.values=delete-row, bulk.load.enabled=false,"
-                + " bulk.load.min.lag.records=100000, bulk.load.spill.bytes=2147483648,"
-                + " check.on.failure=skip, check.operator==, delete.versions=all,"
-                + " durability=use-default, input.format=plain, input.tables=[],"
-                + " input.tables.merge=false, linger.ms=50, nested.fields=json, replay.guard=auto,"
-                + " replay.guard.family=_guard, retry.timeout.ms=-1, table.name.format=${topic},"
+                + " autoflush=false, behavior.on.dropped.column=delete,"
+                + " behavior.on.keyless.table=fail, behavior.on.loop=fail,"
+                + " behavior.on.null.fields=delete, behavior.on.null.values=delete-row,"
+                + " bulk.load.enabled=false, bulk.load.min.lag.records=100000,"
+                + " bulk.load.spill.bytes=2147483648, check.on.failure=skip, check.operator==,"
+                + " delete.versions=all, durability=use-default, input.format=plain,"
+                + " input.tables=[], input.tables.merge=false, linger.ms=50, nested.fields=json,"
+                + " on.truncate=fail, replay.guard=auto, replay.guard.family=_guard,"
+                + " retry.timeout.ms=-1, table.name.format=${topic},"
                 + " timestamp.duplicates=overwrite,"
                 + " unavailable.value.placeholder=__debezium_unavailable_value, write.mode=put}");
     assertThat(config("name=orders").topics().of("t").guardId()).isEqualTo("orders");

@@ -84,7 +84,7 @@ class BeforeImageTest {
   void zeroFilledDeleteNamesOnlyItsPrimaryKey(String key) {
     String delete =
         "{op: 'd', before: {id: 2, desk: 0, v: '', ok: false, at: '1970-01-01T00:00:00Z', tags:"
-            + " []}}";
+            + " []}, source: {connector: 'postgresql'}}";
     assertThat(Trial.mapping("id :key", DEBEZIUM).show(Trial.parse(key), delete))
         .isEqualTo("DELETE_ROW 2");
     for (Trial trial :

@@ -1,8 +1,10 @@
 package io.hbaseconnect.sink.translate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hbaseconnect.common.catalog.EntryFormat;
 import io.hbaseconnect.sink.change.FatalRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +34,60 @@ class CanalTest {
     assertThat(update("{id: '1', v: 'x'}, {id: '9', v: 'b'}", "{v: 'a'}, {id: '2', v: 'b'}"))
         .isEqualTo("EDIT 1 d:v=x; DELETE_ROW 2; EDIT 9 d:v=b");
     trial.assertBad(
-        null, message("UPDATE", "data: [{id: '1'}, {id: '2'}], old: [{id: '3'}]"), "\"old\"");
+        null, message("UPDATE", "data: [{id: '1'}], old: [{id: '2'}, {id: '3'}]"), "\"old\"");
+  }
+
+  @Test
+  void oldValuesThatLeaveRowsOutStillFindTheKeysThatAreLeft() {
+    assertThat(update("{id: '1', v: 'a'}, {id: '2', v: 'b'}", "{v: 'x'}"))
+        .isEqualTo("EDIT 1 d:v=a; EDIT 2 d:v=b");
+    assertThat(update("{id: '1', v: 'a'}, {id: '2', v: 'b'}", "{id: '3'}"))
+        .isEqualTo("DELETE_ROW 3; EDIT 1 d:v=a; EDIT 2 d:v=b");
+  }
+
+  @Test
+  void oldValuesThatFitSeveralKeysAreRefused() {
+    new Trial(CANAL)
+        .assertBad(
+            null,
+            "{type: 'UPDATE', pkNames: ['a', 'n'], data: [{a: 'x', n: '1'}, {a: 'y', n: '1'}], old:"
+                + " [{n: '2'}]}",
+            "does not tell where its row was");
+  }
+
+  @Test
+  void enumsAndSetsAreStoredAsTheirLabels() {
+    String types = "mysqlType: {e: \"enum('0','1')\", s: \"SET('a','it''s','c')\"}, ";
+    assertThat(
+            trial.show(
+                null,
+                message(
+                    "INSERT",
+                    types + "data: [{id: '1', e: '1', s: '6'}, {id: '2', e: '0', s: '0'}]")))
+        .isEqualTo("EDIT 1 d:e=0 d:s=it's,c; EDIT 2 d:e= d:s=");
+  }
+
+  @Test
+  void tableThatHasAnEnumsPositionsAsKeysIsNotGivenSecondRows() {
+    trial.inferred.reset(
+        EntryFormat.read(
+            "{\"version\":1,\"revision\":1,\"learned\":{\"key\":{\"parts\":[\"id :key string text\"],\"delimiter\":\"|\",\"saltBuckets\":0},\"columns\":[]}}"
+                .getBytes(UTF_8)));
+
+    assertThatThrownBy(
+            () ->
+                trial.show(
+                    null, message("DELETE", "mysqlType: {id: \"enum('a')\"}, data: [{id: '1'}]")))
+        .isInstanceOf(FatalRecord.class)
+        .hasMessageContaining("Fill a new table");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2004, -2, -3, -4})
+  void binaryColumnIsBytesUnderEachOfItsCodes(int code) {
+    String types = "mysqlType: {b: 'blob', t: 'text'}, sqlType: {b: %d, t: -4}, ".formatted(code);
+    assertThat(trial.show(null, message("INSERT", types + "data: [{id: '1', b: 'ÿ', t: 'ÿ'}]")))
+        .isEqualTo("EDIT 1 d:b=\\xFF d:t=\\xC3\\xBF");
   }
 
   @Test

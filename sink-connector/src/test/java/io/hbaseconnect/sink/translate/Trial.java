@@ -17,6 +17,7 @@ import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Truncation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -40,6 +41,8 @@ final class Trial {
 
   final InferredTypes inferred = new InferredTypes(CatalogEntry.EMPTY);
   final List<String> advice = new ArrayList<>();
+  final List<Truncation> truncations = new ArrayList<>();
+  final TopicConfig config;
   private final String[] settings;
   private final RecordRouter router;
   private final RecordTranslator translator;
@@ -52,7 +55,7 @@ final class Trial {
       given.put(
           setting.substring(0, setting.indexOf('=')), setting.substring(setting.indexOf('=') + 1));
     }
-    TopicConfig config = new TopicConfigs(given).of("t");
+    config = new TopicConfigs(given).of("t");
     router = new RecordRouter(config, "t", advice::add);
     translator = new RecordTranslator(config, config.tableMapping(null, "t"), inferred, 1000);
   }
@@ -96,7 +99,7 @@ final class Trial {
   private List<RowChange> changes(SinkRecord record) {
     try {
       List<RowChange> changes = new ArrayList<>();
-      for (RoutedRecord routed : router.route(record, Trial::refuse)) {
+      for (RoutedRecord routed : router.route(record, Trial::refuse, truncations::add)) {
         changes.addAll(translator.translate(routed));
         inferred.reset(inferred.entry());
       }

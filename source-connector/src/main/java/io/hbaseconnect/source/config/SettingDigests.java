@@ -8,7 +8,6 @@ import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.config.Settings;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Mapping;
-import io.hbaseconnect.common.mapping.Place;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -24,10 +23,7 @@ public record SettingDigests(String key, String value, String schema) {
     String columns = settings.text(MappingSettings.COLUMNS).orElse("");
     boolean own = !settings.below(SourceConfig.FROM_HCATALOG).containsValue(columns.strip());
     List<Entry> entries = own ? Mapping.parse(columns).entries() : List.of();
-    List<Entry> address =
-        entries.stream()
-            .filter(entry -> !entry.holdsCells() && entry.place() != Place.Role.TIMESTAMP)
-            .toList();
+    List<Entry> address = entries.stream().filter(Entry::isAddress).toList();
     Stream<String> framing =
         own
             ? given(settings, MappingSettings.DELIMITER, MappingSettings.SALT_BUCKETS)

@@ -106,6 +106,7 @@ final class Bindings {
     Mapping mapping = tableMapping.withAllFields().mapping();
     Optional<Entry> rest = mapping.rest().filter(entry -> entry.place() instanceof Place.Dynamic);
     mapping.entries().stream()
+        .filter(entry -> entry.place() != Place.Role.TTL) // HBase gives no reader a cell's.
         .filter(entry -> entry.place() != Place.Role.KEY && !rest.equals(Optional.of(entry)))
         .forEach(this::addDeclared);
     List<Entry> maps =

@@ -41,7 +41,7 @@ public final class RowDigest {
     this.mapping = mapping;
     List<String> roles =
         mapping.written().entries().stream()
-            .filter(entry -> entry.place() instanceof Place.Role)
+            .filter(entry -> entry.place() instanceof Place.Role role && role != Place.Role.TTL)
             .map(this::describe)
             .toList();
     seed = of(known.settings().fieldNames() + String.join(",", roles));

@@ -77,7 +77,7 @@ final class ToHive {
                             .noneMatch(named -> (named.name() + ".").startsWith(name + ".")))
                 .forEach(
                     name -> entries.add(entry.with(Field.Named.of(name), family.column(name))));
-      } else if (entry.place() != Place.Role.KEY) {
+      } else if (entry.place() != Place.Role.KEY && entry.place() != Place.Role.TTL) {
         entries.add(entry);
       }
     }

@@ -1,0 +1,48 @@
+package io.hbaseconnect.common.catalog;
+
+import com.google.common.collect.Sets;
+import java.util.Set;
+
+/**
+ * What is known of a database's table whose changes have been written. Nothing here is ever taken
+ * back, so tasks that stand at different points of its history do not undo each other's notes.
+ *
+ * @param columns all that its rows have had
+ * @param dropped those that a whole row has lacked
+ * @param partition the first that its changes came in, as {@code topic-0}
+ * @param spread whether they have come in others too
+ * @param truncatedAt the timestamp of the last truncate's record, or -1
+ * @param inherited whether the HBase table had rows before any such notes were kept
+ */
+public record MirroredTable(
+    Set<String> columns,
+    Set<String> dropped,
+    String partition,
+    boolean spread,
+    long truncatedAt,
+    boolean inherited) {
+
+  public static MirroredTable first(String partition, boolean inherited) {
+    return new MirroredTable(Set.of(), Set.of(), partition, false, -1, inherited);
+  }
+
+  /** Whether its rows still have the column, as far as is known. */
+  public boolean has(String column) {
+    return columns.contains(column) && !dropped.contains(column);
+  }
+
+  public MirroredTable with(Set<String> moreColumns, Set<String> moreDropped, boolean elsewhere) {
+    return new MirroredTable(
+        Sets.union(columns, moreColumns).immutableCopy(),
+        Sets.union(dropped, moreDropped).immutableCopy(),
+        partition,
+        spread || elsewhere,
+        truncatedAt,
+        inherited);
+  }
+
+  public MirroredTable truncated(long timestamp) {
+    return new MirroredTable(
+        columns, dropped, partition, spread, Math.max(truncatedAt, timestamp), inherited);
+  }
+}

@@ -1,0 +1,93 @@
+package io.hbaseconnect.sink.translate;
+
+import com.google.common.collect.Sets;
+import io.hbaseconnect.common.catalog.MirroredTable;
+import io.hbaseconnect.common.mapping.Field;
+import io.hbaseconnect.sink.change.BadRecord;
+import io.hbaseconnect.sink.change.FatalRecord;
+import io.hbaseconnect.sink.change.RecordPosition;
+import io.hbaseconnect.sink.config.Options;
+import io.hbaseconnect.sink.config.TopicConfig;
+import io.hbaseconnect.sink.input.ChangeEvent;
+import io.hbaseconnect.sink.input.RecordFields;
+import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Truncation;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Keeps the catalog's {@link MirroredTable} of each database table up to date. Only that tells the
+ * cells of a table's former columns from those of another table or program.
+ */
+final class MirroredColumns {
+  private final TopicConfig config;
+  private final InferredTypes inferred;
+  private final RowKeys keys;
+
+  MirroredColumns(TopicConfig config, InferredTypes inferred, RowKeys keys) {
+    this.config = config;
+    this.inferred = inferred;
+    this.keys = keys;
+  }
+
+  /**
+   * Takes note of a row before anything is inferred from it, and returns the former columns whose
+   * cells it deletes. Throws {@link FatalRecord}.
+   */
+  Set<String> note(RoutedRecord routed) {
+    ChangeEvent event = routed.event();
+    if (event == null || event.isDocument()) {
+      return Set.of();
+    }
+    String name = event.table();
+    RecordPosition position = routed.position();
+    MirroredTable known = inferred.mirrored(name, position.partitionName());
+    boolean elsewhere = !known.partition().equals(position.partitionName());
+    if (elsewhere
+        && config.appliesTruncates()
+        && known.truncatedAt() >= Math.max(0, position.timestamp())) {
+      throw Truncation.Kind.TRUNCATE.refusal(
+          name,
+          "That was applied from "
+              + known.partition()
+              + ", and this change may be from before it.");
+    }
+
+    Set<String> columns = new HashSet<>();
+    RecordFields.forEach(
+        Field.Kafka.VALUE, routed.view().value(), (column, value) -> columns.add(column));
+    Set<String> lacking =
+        event.isWhole() ? Sets.difference(known.columns(), columns).immutableCopy() : Set.of();
+    if (!known.columns().containsAll(columns)
+        || !known.dropped().containsAll(lacking)
+        || (elsewhere && !known.spread())) {
+      inferred.note(name, known.with(columns, lacking, elsewhere));
+    }
+    return lacking.isEmpty() || config.droppedColumns() == Options.DroppedColumns.KEEP
+        ? Set.of()
+        : Set.copyOf(Sets.filter(lacking, column -> !isAnothers(column, name)));
+  }
+
+  private boolean isAnothers(String column, String own) {
+    return inferred.entry().mirrored().entrySet().stream()
+        .anyMatch(table -> !table.getKey().equals(own) && table.getValue().has(column));
+  }
+
+  /** Rows that have an ENUM's position in their key would each get a second one under its label. */
+  void requireSameKeys(RoutedRecord routed) {
+    ChangeEvent event = routed.event();
+    if (event == null
+        || event.labelled().isEmpty()
+        || !inferred.mirrored(event.table(), "").inherited()) {
+      return;
+    }
+    for (String column : event.labelled()) {
+      if (keys.uses(column, event)) {
+        throw new FatalRecord(
+            BadRecord.name(Field.Named.of(column))
+                + " is an ENUM or a SET, which the table's row keys hold as a number. Its label"
+                + " would miss those rows. Fill a new table.");
+      }
+    }
+  }
+}
