@@ -10,7 +10,7 @@
 
   <artifactId>sandbox-maxwell</artifactId>
   <packaging>pom</packaging>
-  <description>The class path of Maxwell's daemon, without its producers for clouds.</description>
+  <description>The class path of Maxwell's daemon, without its largest producers for clouds.</description>
 
   <dependencies>
     <dependency>
@@ -20,7 +20,7 @@
       <exclusions>
         <exclusion>
           <groupId>com.amazonaws</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>amazon-kinesis-producer</artifactId>
         </exclusion>
         <exclusion>
           <groupId>com.google.cloud</groupId>

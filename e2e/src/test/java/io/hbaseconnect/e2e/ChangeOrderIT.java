@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.client.Delete;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,7 +49,7 @@ class ChangeOrderIT {
     Random random = new Random(1);
     for (int i = 0; i < 600; i++) {
       String key = Integer.toString(1 + random.nextInt(i < 300 ? 40 : 20));
-      long time = 1000 + random.nextInt(5);
+      long time = 1000L + random.nextInt(5);
       if (i % 250 == 249) {
         changes.add(debezium(key, "t", time, "null"));
         model.clear();
@@ -76,6 +78,23 @@ class ChangeOrderIT {
     sink.replay();
     sink.awaitCommitted();
     assertThat(table.rows()).isEqualTo(model);
+  }
+
+  @Test
+  void replayFromBeforeARowsGuardMarkerChangesNothing(Scenario scenario) {
+    Config<Sink> config =
+        mirror(scenario).with("mapping.columns", "kafka.value.source.ts_ms :timestamp");
+    scenario.topic().send(debezium("k", "c", 1000, "{a: 1}"));
+    Sink sink = config.deploy().awaitCommitted();
+    scenario
+        .table()
+        .write(List.of(new Delete(new byte[] {'k'}).addFamily(Bytes.toBytes("_guard"))));
+    scenario.topic().send(debezium("k", "u", 2000, "{a: 2}"));
+
+    sink.awaitCommitted().replay();
+
+    sink.awaitCommitted();
+    scenario.table().assertRows("{k: {'d:a': '2'}}");
   }
 
   @Test

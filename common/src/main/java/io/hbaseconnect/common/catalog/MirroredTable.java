@@ -26,9 +26,9 @@ public record MirroredTable(
     return new MirroredTable(Set.of(), Set.of(), partition, false, -1, inherited);
   }
 
-  /** Whether its rows still have the column, as far as is known. */
-  public boolean has(String column) {
-    return columns.contains(column) && !dropped.contains(column);
+  /** Whether the two may be shards of one table, of which one has not had the latest ALTER. */
+  public boolean isLike(MirroredTable other) {
+    return columns.containsAll(other.columns) || other.columns.containsAll(columns);
   }
 
   public MirroredTable with(Set<String> moreColumns, Set<String> moreDropped, boolean elsewhere) {

@@ -26,8 +26,7 @@ import java.util.TreeMap;
  * tool may spell them as its page says.
  */
 final class Comparison {
-  private static final Set<String> NUMBERS =
-      Set.of("decimal", "numeric", "float", "double", "float4", "float8");
+  private static final Set<String> NUMBERS = Set.of("decimal", "numeric", "double", "float8");
   private static final Set<String> BYTES = Set.of("binary", "varbinary", "blob", "bytea");
 
   private final Shop shop;
@@ -130,6 +129,8 @@ final class Comparison {
     String text = new String(value, UTF_8);
     if (BYTES.contains(type) || type.equals("point")) {
       return Arrays.toString(value);
+    } else if (type.equals("float") || type.equals("float4")) {
+      return Float.valueOf(text).toString();
     } else if (NUMBERS.contains(type)) {
       return new BigDecimal(text).stripTrailingZeros().toString();
     } else if (type.contains("time")) {

@@ -31,7 +31,13 @@ enum Dialect {
           + " table_schema = 'shop' and table_name = '%s' order by ordinal_position") {
     @Override
     String hex(String column, String type) {
-      return "hex(cast(%s as binary))".formatted(type.equals("bit") ? column + " + 0" : column);
+      return "hex(cast(%s as binary))"
+          .formatted(
+              switch (type) {
+                case "bit" -> column + " + 0";
+                case "varchar" -> "convert(" + column + " using utf8mb4)";
+                default -> column;
+              });
     }
   },
   POSTGRES(

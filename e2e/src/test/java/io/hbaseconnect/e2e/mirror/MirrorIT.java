@@ -101,6 +101,8 @@ class MirrorIT {
                 sandbox.site(), database, sandbox.kafka(), scenario.topic().name())) {
       Shop shop = new Shop(database, Dialect.MARIADB);
       shop.change(100);
+      // This Maxwell is older than the name utf8mb3, which its own tables would else get.
+      shop.sql("set global old_mode = '';");
       maxwell.configure(options -> options.with("output_ddl", "true"));
       maxwell.start();
       Mirrors mirrors = documented(scenario, shop, "maxwell", "ts");
@@ -127,6 +129,8 @@ class MirrorIT {
             BinlogReader.canal(
                 sandbox.site(), database, sandbox.kafka(), scenario.topic().name())) {
       Shop shop = new Shop(database, Dialect.MARIADB);
+      // Canal reads all text in one character set.
+      shop.sql("alter table kinds modify latin varchar(9) character set utf8mb4;");
       canal.start();
       Mirrors mirrors = documented(scenario, shop, "canal", "es");
       shop.change(100);

@@ -1,6 +1,7 @@
 package io.hbaseconnect.sandbox.server;
 
 import io.hbaseconnect.sandbox.ConfigFiles;
+import io.hbaseconnect.sandbox.Project;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,24 +31,27 @@ public final class BinlogReader extends Server {
     return new BinlogReader(
         site,
         "Maxwell",
-        new ChildJvm.Program(
-            site.project().classPath("maxwell"), List.of("com.zendesk.maxwell.Maxwell")),
+        program(site, "maxwell", "com.zendesk.maxwell.Maxwell"),
         settings(database, kafka, topic),
         "Binlog connected");
   }
 
   /** Canal's server, not yet started. */
   public static BinlogReader canal(Site site, MariaDb database, KafkaBroker kafka, String topic) {
-    String classes =
-        site.project().toolClasses("canal")
-            + File.pathSeparator
-            + site.project().classPath("canal");
+
     return new BinlogReader(
         site,
         "Canal",
-        new ChildJvm.Program(classes, List.of("io.hbaseconnect.tool.Main")),
+        program(site, "canal", "io.hbaseconnect.tool.Main"),
         settings(database, kafka, topic),
         "find start position successfully");
+  }
+
+  private static ChildJvm.Program program(Site site, String module, String main) {
+    Project project = site.project();
+    return new ChildJvm.Program(
+        project.toolClasses(module) + File.pathSeparator + project.classPath(module),
+        List.of(main));
   }
 
   /** In Maxwell's words, which the program that starts Canal reads too. */

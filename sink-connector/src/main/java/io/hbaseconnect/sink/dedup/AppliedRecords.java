@@ -51,6 +51,11 @@ public record AppliedRecords(
     return among ? Evidence.APPLIED : Evidence.NONE;
   }
 
+  /** Whether the record is from before the first of them. */
+  public boolean follows(RecordPosition record) {
+    return record.offset() < firstOffset && record.timestamp() <= firstTime;
+  }
+
   public boolean endsWith(RecordPosition record) {
     return record.offset() == lastOffset && record.row() == lastRow;
   }

@@ -135,7 +135,9 @@ abstract class JsonRowFormat extends EnvelopeFormat {
   /** Of the table that the envelope names, unless that is left out. */
   final List<Removal> removal(Truncation.Kind kind, RecordView view) {
     String source = requireNonNullElse(sourceTable(view.envelope()), view.record().topic());
-    return skips(view) ? List.of() : List.of(new Removal(kind, source, view));
+    return !source.endsWith("." + MySqlDdl.ALL) && skips(view)
+        ? List.of()
+        : List.of(new Removal(kind, source, view));
   }
 
   /** Of the tables that the envelope's statement names. */

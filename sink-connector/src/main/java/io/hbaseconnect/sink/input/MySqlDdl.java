@@ -21,6 +21,10 @@ record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
   private static final String WORD = "(`(?:[^`]|``)++`|\"[^\"]++\"|[\\w$\\P{ASCII}]++)";
   private static final String NAME = "(?:" + WORD + "\\s*+\\.\\s*+)?" + WORD;
   private static final Pattern NAMES = Pattern.compile(NAME);
+
+  /** MySQL runs what is in such a comment, and logs the word TEMPORARY in one. */
+  private static final Pattern EXECUTED = Pattern.compile("(?s)/\\*M?!\\d*+(.*?)\\*/");
+
   private static final Pattern COMMENT =
       Pattern.compile("(?s)/\\*.*?\\*/|\\A(?:\\s*+(?:--|#)[^\\n]*+)++");
   private static final Pattern DROP =
@@ -35,7 +39,10 @@ record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
 
   /** None for any other statement. */
   static List<MySqlDdl> of(@Nullable Object sql, @Nullable Object database) {
-    String text = sql instanceof String given ? COMMENT.matcher(given).replaceAll(" ") : "";
+    String text =
+        sql instanceof String given
+            ? COMMENT.matcher(EXECUTED.matcher(given).replaceAll(" $1 ")).replaceAll(" ")
+            : "";
     String current = database instanceof String name && !name.isEmpty() ? name : null;
     Matcher found = DATABASE.matcher(text);
     if (found.lookingAt()) {

@@ -97,10 +97,11 @@ public final class RecordRouter {
       return Optional.empty();
     } else if (kind == Truncation.Kind.TRUNCATE && !config.appliesTruncates()) {
       throw kind.refusal(source, Truncation.NOT_ASKED_FOR);
-    } else if (expression != null && expression.readsRow()) {
-      throw kind.refusal(source, "Only its rows could tell which HBase tables have them.");
     }
     try {
+      if (expression != null && expression.readsRow()) {
+        throw new BadRecord(SinkKeys.TABLE_EXPRESSION + " needs the rows' columns.");
+      }
       RecordView view = removal.view();
       return Optional.of(
           new Truncation(
@@ -142,7 +143,10 @@ public final class RecordRouter {
                 + " are skipped, as it has no primary key.");
       }
       return null;
-    } else if (record.value() == null) {
+    } else if (!keyless.isEmpty() && event != null) {
+      keyless.remove(event.table());
+    }
+    if (record.value() == null) {
       return new RoutedRecord(
           record, row, view, table(view), WriteMode.DELETE_ROW, Origin.TOMBSTONE, event, false);
     } else if (event != null && event.operation() == ChangeEvent.Operation.DELETE) {

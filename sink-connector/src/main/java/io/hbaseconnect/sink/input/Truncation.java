@@ -35,7 +35,8 @@ public record Truncation(Kind kind, String source, TableName table) {
               + ". "
               + reason
               + (this == DROP
-                  ? " If that table is gone for good, drop its HBase table and restart the task."
+                  ? " If it is gone for good and nothing else is in its HBase table, drop its HBase"
+                      + " table and restart the task."
                   : "")
               + " To keep its rows, set "
               + SinkKeys.TRUNCATES

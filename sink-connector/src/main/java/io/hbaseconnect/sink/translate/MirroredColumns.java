@@ -13,6 +13,7 @@ import io.hbaseconnect.sink.input.RecordFields;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.Truncation;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -65,12 +66,18 @@ final class MirroredColumns {
     }
     return lacking.isEmpty() || config.droppedColumns() == Options.DroppedColumns.KEEP
         ? Set.of()
-        : Set.copyOf(Sets.filter(lacking, column -> !isAnothers(column, name)));
+        : Set.copyOf(Sets.filter(lacking, column -> !isAnothers(column, name, known)));
   }
 
-  private boolean isAnothers(String column, String own) {
+  /** A replay can make any column look dropped, so only a shard, with rows of its own, lets go. */
+  private boolean isAnothers(String column, String name, MirroredTable own) {
     return inferred.entry().mirrored().entrySet().stream()
-        .anyMatch(table -> !table.getKey().equals(own) && table.getValue().has(column));
+        .filter(table -> !table.getKey().equals(name))
+        .map(Map.Entry::getValue)
+        .anyMatch(
+            other ->
+                other.columns().contains(column)
+                    && !(other.dropped().contains(column) && other.isLike(own)));
   }
 
   /** Rows that have an ENUM's position in their key would each get a second one under its label. */

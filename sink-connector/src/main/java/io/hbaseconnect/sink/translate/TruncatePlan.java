@@ -46,7 +46,9 @@ public final class TruncatePlan {
     String source = truncation.source();
     CatalogEntry entry = inferred.entry();
     MirroredTable own = inferred.mirrored(source, position.partitionName());
-    boolean holdsRows = !own.columns().isEmpty() || mayHoldUnknownRows(inferred, source);
+    boolean alone = isOnlySource(truncation, config, entry);
+    boolean inherits = entry.hasInheritedRows();
+    boolean holdsRows = !own.columns().isEmpty() || (inherits && alone);
     if (!holdsRows && truncation.kind() != Truncation.Kind.TRUNCATE) {
       return Optional.empty();
     } else if (truncation.kind() == Truncation.Kind.PARTITION) {
@@ -56,16 +58,22 @@ public final class TruncatePlan {
           "Other partitions have its changes, and may be ahead of this record or behind it.");
     } else if (!config.appliesTruncates()) {
       throw truncation.refusal(Truncation.NOT_ASKED_FOR);
-    } else if (!inferred.isLasting() || (holdsRows && own.columns().isEmpty())) {
-      throw truncation.refusal("The catalog is off, or does not know which columns came from it.");
+    } else if (!inferred.isLasting()) {
+      throw truncation.refusal("The catalog is off, so nothing says which cells came from it.");
+    }
+    TableMapping mapping = config.tableMapping(entry.declared(), position.topic());
+    RowMapper mapper = new RowMapper(config, mapping, inferred);
+    Predicate<Column> columns = mapper.columnsOf(own.columns());
+    if (inherits && !(alone && written(entry).allMatch(columns))) {
+      throw truncation.refusal(
+          "An earlier release has written cells of table "
+              + truncation.table()
+              + ", and has not noted whose they are.");
     }
     inferred.note(source, own.truncated(Math.max(0, position.timestamp())));
     if (!holdsRows) {
       return Optional.empty();
     }
-    TableMapping mapping = config.tableMapping(entry.declared(), position.topic());
-    RowMapper mapper = new RowMapper(config, mapping, inferred);
-    Predicate<Column> columns = mapper.columnsOf(own.columns());
     Stream<Column> ofOtherTables =
         entry.mirrored().entrySet().stream()
             .filter(
@@ -101,12 +109,16 @@ public final class TruncatePlan {
                 RowChange.FOREVER));
   }
 
-  /** Where a topic can carry several tables, its claim says whose the older rows are. */
-  private static boolean mayHoldUnknownRows(InferredTypes inferred, String source) {
-    CatalogEntry entry = inferred.entry();
-    return !inferred.isLasting()
-        || (entry.hasInheritedRows()
-            && (entry.sourceTables().isEmpty() || entry.sourceTables().containsValue(source)));
+  /** By the claim of a topic that can carry several tables, or else by the HBase table's name. */
+  private static boolean isOnlySource(
+      Truncation truncation, TopicConfig config, CatalogEntry entry) {
+    String source = truncation.source();
+    if (!entry.sourceTables().isEmpty()) {
+      return !config.sourceTables().merged()
+          && entry.sourceTables().values().stream().allMatch(source::equals);
+    }
+    int schema = source.lastIndexOf('.', source.lastIndexOf('.') - 1) + 1;
+    return truncation.table().getNameAsString().endsWith(source.substring(schema));
   }
 
   private static Stream<Column> written(CatalogEntry entry) {

@@ -49,6 +49,9 @@ final class WritePlanner {
 
   /** Throws {@link BadRecord} if the checked cell cannot be read, or the guard cannot tell. */
   WritePlan plan() {
+    if (last.followsLog() && marker.applied().follows(group.last().position())) {
+      return skip(); // It was applied before this marker began, and later changes have followed it.
+    }
     ReplayGuard.Verdict verdict =
         policy
             .guard()

@@ -48,14 +48,19 @@ class DroppedColumnsTest {
   }
 
   @Test
-  void columnOfAnotherTableStaysUntilThatHasLostItToo() {
+  void columnOfAnotherTableStaysUnlessThatIsAShardWhichHasLostItToo() {
     Trial trial = new Trial(DEBEZIUM);
     trial.show("k", update("users", "{a: 1, both: 1}"));
 
     assertThat(trial.show("k", update("homes", "{b: 1, both: 1}")))
         .isEqualTo("EDIT k d:b=1 d:both=1");
     assertThat(trial.show("k", update("users", "{a: 2}"))).isEqualTo("EDIT k d:a=2");
-    assertThat(trial.show("k", update("homes", "{b: 2}"))).isEqualTo("EDIT k d:b=2 -d:both");
+    assertThat(trial.show("k", update("homes", "{b: 2}"))).isEqualTo("EDIT k d:b=2");
+
+    trial.show("k", update("log_1", "{c: 1, old: 1}"));
+    trial.show("k", update("log_2", "{c: 1, old: 1}"));
+    assertThat(trial.show("k", update("log_1", "{c: 2}"))).isEqualTo("EDIT k d:c=2");
+    assertThat(trial.show("k", update("log_2", "{c: 2}"))).isEqualTo("EDIT k d:c=2 -d:old");
   }
 
   @Test

@@ -83,6 +83,35 @@ class TruncateTest {
   }
 
   @Test
+  void rowsOfAnEarlierReleaseAreDeletedOnlyIfTheyAreSurelyTheTables() {
+    assertThat(truncate(inherited("cdc.shop.users", "{a: 1, b: 1}"))).isEqualTo("d:a d:b");
+    for (Trial doubtful :
+        List.of(inherited("users", "{a: 1, b: 1}"), inherited("cdc.shop.users", "{a: 1}"))) {
+      assertThatThrownBy(() -> truncate(doubtful))
+          .isInstanceOf(FatalRecord.class)
+          .hasMessageContaining("earlier release");
+    }
+  }
+
+  /** An earlier release has written the columns a and b, and then this row has come. */
+  private static Trial inherited(String table, String row) {
+    Trial earlier = new Trial("table.name.format=" + table);
+    earlier.show("k", "{a: 1, b: 1}");
+    Trial upgraded = earlier.restarted(DEBEZIUM, APPLY);
+    upgraded.show(insert("users", row, 0, 1));
+    return upgraded;
+  }
+
+  @Test
+  void tableThatGainsAKeyHasItsTruncatesApplied() {
+    Trial skipping = trial.restarted("behavior.on.keyless.table=skip");
+    skipping.show(null, "{op: 'c', after: {a: 1}, source: {db: 'shop', table: 'users'}}");
+    skipping.show(insert("users", "{a: 1}", 0, 1));
+
+    assertThat(truncate(skipping)).isEqualTo("d:a");
+  }
+
+  @Test
   void withoutACatalogItFails() {
     trial.inferred.setLasting(false);
     trial.show(insert("users", "{a: 1}", 0, 1));
@@ -121,6 +150,7 @@ class TruncateTest {
           alter table a exchange partition p1 with table b | PARTITION shop.a
           alter table a drop partition_no |
           drop temporary table a |
+          DROP /*!40005 TEMPORARY */ TABLE IF EXISTS `a` |
           drop tablespace a |
           """)
   void statementsThatTakeRowsAwayAreFound(String sql, String found) {
