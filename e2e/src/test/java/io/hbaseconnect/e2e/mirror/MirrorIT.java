@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 /** Each tool feeds two sinks: one as shipped or documented, and one with the tool's times. */
 @EndToEnd
 class MirrorIT {
+  private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("mirror.patience", 90));
   private static final int ROUNDS = Integer.getInteger("mirror.rounds", 1);
 
   @Test
@@ -100,6 +101,7 @@ class MirrorIT {
             BinlogReader.maxwell(
                 sandbox.site(), database, sandbox.kafka(), scenario.topic().name())) {
       Shop shop = new Shop(database, Dialect.MARIADB);
+      shop.keepTimesWithinADay();
       shop.change(100);
       // This Maxwell is older than the name utf8mb3, which its own tables would else get.
       shop.sql("set global old_mode = '';");
@@ -112,6 +114,9 @@ class MirrorIT {
                 .formatted(table));
         shop.change(30);
       }
+      // Its bootstrap cuts fractions of seconds and turns a BIT's bytes round. The log has them
+      // right.
+      shop.sql("update kinds set born = 2000;");
       mirrors.awaitEqual();
 
       mirrors.work("delete from");
@@ -261,6 +266,7 @@ class MirrorIT {
           sinks
               .get(i)
               .await()
+              .atMost(PATIENCE)
               .pollInterval(Duration.ofMillis(500))
               .untilAsserted(() -> comparison.assertEqual(table, scenario.table(start + table)));
         }

@@ -21,6 +21,7 @@ final class Shop {
   private final Database database;
   private final Random random = new Random(Long.getLong("seed", 1));
   private int fresh = 1000;
+  private int hours = 838;
 
   Shop(Database database, Dialect dialect) {
     this.database = database;
@@ -35,13 +36,18 @@ final class Shop {
             + dialect.kinds);
   }
 
+  /** For a tool that cannot read a TIME of more than a day. */
+  void keepTimesWithinADay() {
+    hours = 23;
+  }
+
   String sql(String statements) {
     return database.sql("shop", statements);
   }
 
   /** Some of everything that keeps the tables' form. */
   void change(int statements) {
-    StringBuilder script = new StringBuilder(dialect.kindsRows.formatted(fresh += 10));
+    StringBuilder script = new StringBuilder(dialect.kindsRows.formatted(fresh += 10, hours));
     script.append("insert into visits values ('home'), ('home');");
     for (int i = 0; i < statements; i++) {
       script
