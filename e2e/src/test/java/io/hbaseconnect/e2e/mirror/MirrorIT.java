@@ -107,6 +107,11 @@ class MirrorIT {
       shop.sql("set global old_mode = '';");
       maxwell.configure(options -> options.with("output_ddl", "true"));
       maxwell.start();
+      // It takes MariaDB for MySQL 5.5, and so learns of fractions of seconds only from a
+      // statement.
+      shop.sql(
+          "alter table kinds modify seen datetime(6), modify sold timestamp(3) null, modify span"
+              + " time(6);");
       Mirrors mirrors = documented(scenario, shop, "maxwell", "ts");
       for (String table : Shop.TABLES.keySet()) {
         shop.sql(
@@ -114,8 +119,16 @@ class MirrorIT {
                 .formatted(table));
         shop.change(30);
       }
-      // Its bootstrap cuts fractions of seconds and turns a BIT's bytes round. The log has them
-      // right.
+      shop.changeDuring(
+          () ->
+              mirrors
+                  .sinks
+                  .get(0)
+                  .await()
+                  .until(
+                      () ->
+                          shop.sql("select min(is_complete) from maxwell.bootstrap").equals("1")));
+      // Its bootstrap turns a BIT's bytes round, and the log has them right.
       shop.sql("update kinds set born = 2000;");
       mirrors.awaitEqual();
 
