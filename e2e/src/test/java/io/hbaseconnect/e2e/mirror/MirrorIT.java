@@ -102,6 +102,8 @@ class MirrorIT {
                 sandbox.site(), database, sandbox.kafka(), scenario.topic().name())) {
       Shop shop = new Shop(database, Dialect.MARIADB);
       shop.keepTimesWithinADay();
+      // Maxwell doubles the quote in a label.
+      shop.sql("alter table kinds modify size enum('Small','big','a,b');");
       shop.change(100);
       // This Maxwell is older than the name utf8mb3, which its own tables would else get.
       shop.sql("set global old_mode = '';");
