@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.base.Ticker;
 import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.sink.config.BulkLoadConfig;
-import io.hbaseconnect.sink.offset.GroupContact;
+import io.hbaseconnect.sink.offset.PartitionLease;
 import io.hbaseconnect.sink.sort.SortedChanges;
 import java.util.HashSet;
 import java.util.Set;
@@ -34,7 +34,7 @@ public final class Backfill implements AutoCloseable {
   private final BulkLoadConfig config;
   private final BulkLoader loader;
   private final ConsumerBeans consumer;
-  private final GroupContact contact;
+  private final PartitionLease lease;
   private final Ticker ticker;
   private final ExecutorService thread;
   private final Set<Load> loads = new HashSet<>();
@@ -42,11 +42,16 @@ public final class Backfill implements AutoCloseable {
   private long nextLook;
 
   /** It begins by removing the files that a crash has left. */
-  public Backfill(BulkLoadConfig config, BulkLoader loader, ConsumerBeans consumer, Ticker ticker) {
+  public Backfill(
+      BulkLoadConfig config,
+      BulkLoader loader,
+      ConsumerBeans consumer,
+      PartitionLease lease,
+      Ticker ticker) {
     this.config = config;
     this.loader = loader;
     this.consumer = consumer;
-    contact = new GroupContact(ticker.read());
+    this.lease = lease;
     this.ticker = ticker;
     nextLook = ticker.read();
     thread = Executors.newSingleThreadExecutor(ConnectorThreads.sink("bulk-load"));
@@ -67,7 +72,7 @@ public final class Backfill implements AutoCloseable {
     long now = ticker.read();
     if (now - nextLook >= 0) {
       lag = consumer.lag();
-      contact.polled(consumer.heartbeats(), now);
+      lease.noteHeartbeats(consumer.heartbeats(), now);
       nextLook = now + LAG_INTERVAL;
     }
   }
@@ -99,10 +104,6 @@ public final class Backfill implements AutoCloseable {
 
   <T> CompletableFuture<T> inBackground(Supplier<T> work) {
     return CompletableFuture.supplyAsync(work, thread);
-  }
-
-  boolean ownsPartitions() {
-    return contact.isRecent(ticker.read());
   }
 
   boolean isFarBehind() {

@@ -253,7 +253,7 @@ public final class BulkLoadSink implements TableSink {
     } else if (times.isDone()
         && !times.isCompletedExceptionally()
         && context.lease().isValid(now())
-        && backfill.ownsPartitions()) {
+        && context.lease().isConfirmed(now())) {
       attemptStart = now();
       CellResolver.Times reserved = times.join();
       Iterator<StagedCell> cells = load.ownedCells();

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.hbaseconnect.common.connection.ConnectionSettings;
 import java.time.Duration;
+import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -11,6 +12,10 @@ import org.slf4j.LoggerFactory;
  * Whether the task may believe that it still owns its partitions. A task that was frozen or cut off
  * can have lost them, and learns so only from a later poll. Until it has polled for a while, what
  * it has in hand may be older than what the new owner has written, and must not be sent.
+ *
+ * <p>A task that is cut off from Kafka goes on polling, and learns nothing of its lost partitions.
+ * That does no harm to puts, which leave at once and need only {@link #isValid}. Records can wait
+ * for minutes for a bulk load, which also needs {@link #isConfirmed}.
  *
  * <p>All times are by the task's ticker.
  */
@@ -34,9 +39,17 @@ public final class PartitionLease {
   private boolean doubtful;
   private boolean expired;
   private boolean committing;
+  private long heartbeats;
+  private long heartbeatsReadAt;
+
+  /** A time before the group's last answer, and before the last one that a poll has followed. */
+  private OptionalLong answeredAfter = OptionalLong.empty();
+
+  private OptionalLong confirmedAfter = OptionalLong.empty();
 
   public PartitionLease(Duration session, long now) {
     this.session = session;
+    heartbeatsReadAt = now;
     renew(now);
   }
 
@@ -54,6 +67,23 @@ public final class PartitionLease {
     if (!isValid(now) && now - doubtEnd >= 0) {
       renew(now);
     }
+  }
+
+  /**
+   * To be called after a poll, which has taken the partitions away if an earlier answer said so.
+   */
+  public void noteHeartbeats(long answered, long now) {
+    confirmedAfter = answeredAfter;
+    if (answered != heartbeats) {
+      answeredAfter = OptionalLong.of(heartbeatsReadAt);
+    }
+    heartbeats = answered;
+    heartbeatsReadAt = now;
+  }
+
+  /** Whether the group has answered so lately that no other task can have the partitions yet. */
+  public boolean isConfirmed(long now) {
+    return confirmedAfter.isPresent() && now - confirmedAfter.getAsLong() <= LONGEST_GAP.toNanos();
   }
 
   /**

@@ -126,6 +126,7 @@ final class SinkPipeline implements AutoCloseable {
                         bulk,
                         new BulkLoader(bulk, config.name(), task, client),
                         new ConsumerBeans(id -> config.isConsumerOf(task, id)),
+                        lease,
                         ticker))
             .orElse(null);
   }

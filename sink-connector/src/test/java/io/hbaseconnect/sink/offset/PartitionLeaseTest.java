@@ -101,6 +101,33 @@ class PartitionLeaseTest {
     assertThat(lease.isLost(at(77))).isFalse();
   }
 
+  @Test
+  void heartbeatCountsOnceAPollHasFollowedIt() {
+    lease.noteHeartbeats(1, at(1));
+    assertThat(lease.isConfirmed(at(1))).isFalse();
+
+    lease.noteHeartbeats(1, at(2));
+    assertThat(lease.isConfirmed(at(2))).isTrue();
+  }
+
+  @Test
+  void pollsWithoutHeartbeatsProveNothing() {
+    for (int second = 1; second <= 5; second++) {
+      lease.polled(at(second));
+      lease.noteHeartbeats(1, at(second));
+    }
+
+    assertThat(lease.isConfirmed(at(5))).isFalse();
+    assertThat(lease.isValid(at(5))).isTrue();
+  }
+
+  @Test
+  void assignmentDoesNotConfirmTheLease() {
+    lease.renew(at(1));
+
+    assertThat(lease.isConfirmed(at(1))).isFalse();
+  }
+
   private void poll(int from, int to) {
     for (int second = from; second <= to; second++) {
       lease.polled(at(second));
