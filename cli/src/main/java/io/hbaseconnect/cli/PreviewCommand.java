@@ -22,6 +22,7 @@ import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Routing;
 import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.translate.InferredTypes;
 import io.hbaseconnect.sink.translate.RecordTranslator;
@@ -80,14 +81,12 @@ final class PreviewCommand extends ConfigCommand {
       description = "The records' topic. By default the config's first.")
   @Nullable String topic;
 
-  private final Map<TableName, Lane> lanes = new HashMap<>();
+  private final Map<TableName, RecordTranslator> translators = new HashMap<>();
 
   /** The text of each record in turn, and null at the end. */
   private interface Input {
     @Nullable Document next() throws IOException;
   }
-
-  private record Lane(RecordTranslator translator, InferredTypes inferred) {}
 
   @Override
   protected boolean usesHCatalog(ConfigFile config) {
@@ -139,6 +138,10 @@ final class PreviewCommand extends ConfigCommand {
       throws IOException {
     RecordRouter router = new RecordRouter(config, name, terminal::note);
     TableMapping tableMapping = config.tableMapping(null, name);
+    Function<TableName, RecordTranslator> newTranslator =
+        table ->
+            new RecordTranslator(
+                config, tableMapping, new InferredTypes(CatalogEntry.EMPTY), cellLimit);
     long bad = 0;
     try (InputStream in = terminal.open(file)) {
       Input input = keyed ? lines(in) : new JsonDocuments(in)::next;
@@ -149,16 +152,8 @@ final class PreviewCommand extends ConfigCommand {
         List<String> refusals = new ArrayList<>();
         try {
           if (!next.text().isBlank()) {
-            List<Truncation> truncations = new ArrayList<>();
-            List<RoutedRecord> rows =
-                router.route(
-                    records.of(line, next.text()),
-                    e -> refusals.add(String.valueOf(e.getMessage())),
-                    truncations::add);
-            truncations.forEach(truncation -> show(line, truncation, config));
-            if (truncations.isEmpty()) {
-              show(line, rows, table -> lane(config, tableMapping, cellLimit), refusals);
-            }
+            show(
+                line, router.route(records.of(line, next.text())), config, newTranslator, refusals);
           }
         } catch (BadRecord | FatalRecord e) {
           refusals.add(String.valueOf(e.getMessage()));
@@ -215,11 +210,6 @@ final class PreviewCommand extends ConfigCommand {
     return limit == null ? SinkConfig.DEFAULT_CELL_LIMIT : limit > 0 ? limit : Long.MAX_VALUE;
   }
 
-  private static Lane lane(TopicConfig config, TableMapping tableMapping, long cellLimit) {
-    InferredTypes inferred = new InferredTypes(CatalogEntry.EMPTY);
-    return new Lane(new RecordTranslator(config, tableMapping, inferred, cellLimit), inferred);
-  }
-
   private void show(long line, Truncation truncation, TopicConfig config) {
     boolean applies = config.appliesTruncates() && truncation.kind() != Truncation.Kind.PARTITION;
     String table = truncation.table().getNameAsString();
@@ -236,21 +226,22 @@ final class PreviewCommand extends ConfigCommand {
                     table));
   }
 
-  /** Prints the changes of a record's rows, and adds the reasons for those that are refused. */
+  /** Prints what a record does, and adds the reasons for what is refused. */
   private void show(
       long line,
-      List<RoutedRecord> rows,
-      Function<TableName, Lane> newLane,
+      Routing routing,
+      TopicConfig config,
+      Function<TableName, RecordTranslator> newTranslator,
       List<String> refusals) {
-    boolean changed = false;
-    for (RoutedRecord routed : rows) {
-      try {
-        changed |= show(line, routed, lanes.computeIfAbsent(routed.table(), newLane));
-      } catch (BadRecord e) {
-        refusals.add(BadRecord.inRow(routed.row(), e.getMessage()));
-      }
-    }
-    if (!changed && refusals.isEmpty()) {
+    List<RowChange> shown = new ArrayList<>();
+    routing.forEachRow(
+        routed ->
+            shown.addAll(
+                show(line, routed, translators.computeIfAbsent(routed.table(), newTranslator))),
+        refusal -> refusals.add(String.valueOf(refusal.getMessage())),
+        (routed, refusal) -> refusals.add(BadRecord.inRow(routed.row(), refusal.getMessage())));
+    routing.truncations().forEach(truncation -> show(line, truncation, config));
+    if (shown.isEmpty() && refusals.isEmpty() && routing.truncations().isEmpty()) {
       terminal.print(
           json
               ? Json.text(ImmutableMap.of("line", line, "action", "none"))
@@ -258,16 +249,13 @@ final class PreviewCommand extends ConfigCommand {
     }
   }
 
-  private boolean show(long line, RoutedRecord routed, Lane lane) {
-    lane.inferred.discardUnstored();
-    List<RowChange> changes = lane.translator.translate(routed);
-    if (!changes.isEmpty() && lane.inferred.hasUnstored()) {
-      lane.inferred.reset(lane.inferred.entry());
-    }
+  private List<RowChange> show(long line, RoutedRecord routed, RecordTranslator translator) {
+    List<RowChange> changes = translator.translateInMemory(routed);
     for (RowChange change : changes) {
-      ChangeReport report = new ChangeReport(line, routed.table(), change, lane.inferred.entry());
+      ChangeReport report =
+          new ChangeReport(line, routed.table(), change, translator.inferred().entry());
       terminal.print(json ? report.json() : report.text());
     }
-    return !changes.isEmpty();
+    return changes;
   }
 }

@@ -16,6 +16,7 @@ import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Routing;
 import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.translate.InferredTypes;
 import io.hbaseconnect.sink.translate.LoopGuard;
@@ -87,14 +88,12 @@ final class SinkTranslation {
             topic -> new RecordRouter(config.topics().of(topic), topic, advice -> {}));
     List<Change> changes = new ArrayList<>(1);
     try {
-      for (RoutedRecord routed :
-          router.route(convert(record), refusals::accept, truncation -> note(truncation, record))) {
-        try {
-          translate(routed, lane(routed.table(), record.topic()), changes);
-        } catch (BadRecord e) {
-          refusals.accept(e);
-        }
-      }
+      Routing routing = router.route(convert(record));
+      routing.truncations().forEach(truncation -> note(truncation, record));
+      routing.forEachRow(
+          routed -> translate(routed, lane(routed.table(), record.topic()), changes),
+          refusals::accept,
+          (routed, refusal) -> refusals.accept(refusal));
     } catch (BadRecord e) {
       refusals.accept(e);
     } catch (FatalRecord e) {
@@ -105,13 +104,11 @@ final class SinkTranslation {
   }
 
   private static void translate(RoutedRecord routed, Lane lane, List<Change> changes) {
-    if (!lane.loops.admits(routed.record())) {
-      return;
-    }
-    lane.inferred.discardUnstored();
-    lane.translator.translate(routed).forEach(change -> changes.add(new Change(lane, change)));
-    if (lane.inferred.hasUnstored()) {
-      lane.inferred.reset(lane.inferred.entry());
+    if (lane.loops.admits(routed.record())) {
+      lane.translator
+          .translateInMemory(routed)
+          .forEach(change -> changes.add(new Change(lane, change)));
+      lane.inferred.storeInMemory(); // Unlike a task, verify learns from rows that change nothing.
     }
   }
 

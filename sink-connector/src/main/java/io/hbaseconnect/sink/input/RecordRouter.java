@@ -51,25 +51,25 @@ public final class RecordRouter {
     return table;
   }
 
-  /**
-   * The rows that a record changes, in their order: none if it is skipped, and several if its
-   * envelope has several. A refusal is of the record, or of one row, whose neighbours still count.
-   * A record with truncations has no rows. Throws {@link FatalRecord}.
-   */
-  public List<RoutedRecord> route(
-      SinkRecord record, Consumer<BadRecord> refusals, Consumer<Truncation> truncations) {
-    List<InputFormat.Part> payloads;
+  public Routing route(SinkRecord record) {
+    Routing routing = new Routing();
     try {
-      payloads = open(record);
+      routing.rows = rows(record, routing);
     } catch (BadRecord e) {
-      refusals.accept(e);
-      return List.of();
+      routing.refusals.add(e);
+    } catch (FatalRecord e) {
+      routing.failure = e;
     }
+    return routing;
+  }
+
+  private List<RoutedRecord> rows(SinkRecord record, Routing routing) {
+    List<InputFormat.Part> payloads = open(record);
     List<RoutedRecord> rows = new ArrayList<>(payloads.size());
     for (int i = 0; i < payloads.size(); i++) {
       int row = payloads.size() == 1 ? 0 : i + 1;
       if (payloads.get(i) instanceof InputFormat.Removal removal) {
-        route(removal).ifPresent(truncations);
+        route(removal).ifPresent(routing.truncations::add);
         continue;
       }
       try {
@@ -78,7 +78,7 @@ public final class RecordRouter {
           rows.add(routed);
         }
       } catch (BadRecord e) {
-        refusals.accept(new BadRecord(BadRecord.inRow(row, e.getMessage())));
+        routing.refusals.add(new BadRecord(BadRecord.inRow(row, e.getMessage())));
       }
     }
     return rows;

@@ -12,13 +12,13 @@ import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Routing;
 import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.offset.PartitionLease;
 import io.hbaseconnect.sink.offset.PartitionOffsetTracker.TrackedRecord;
 import io.hbaseconnect.sink.table.TableAbsence;
 import io.hbaseconnect.sink.table.WritePolicy;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -66,35 +66,19 @@ final class RecordDispatcher {
   private static final class Waiting {
     final TrackedRecord tracked;
     final String topic;
-    final List<BadRecord> refusals = new ArrayList<>();
-    final Deque<Truncation> truncations = new ArrayDeque<>(0);
     @Nullable TableTruncation truncating;
-    @Nullable FatalRecord failure;
-    private @Nullable List<RoutedRecord> rows;
-
-    /** How many rows the pipeline has taken. An outage can come between two. */
-    int admitted;
+    private @Nullable Routing routing;
 
     Waiting(TrackedRecord tracked) {
       this.tracked = tracked;
       topic = tracked.record().topic();
     }
 
-    boolean isRefused() {
-      return failure != null || !refusals.isEmpty();
-    }
-
-    /** The rows that are still to be admitted. */
-    List<RoutedRecord> rows(RecordRouter router) {
-      if (rows == null) {
-        try {
-          rows = router.route(tracked.record(), refusals::add, truncations::add);
-        } catch (FatalRecord e) {
-          failure = e;
-          rows = List.of();
-        }
+    Routing routing(RecordRouter router) {
+      if (routing == null) {
+        routing = router.route(tracked.record());
       }
-      return admitted == 0 ? rows : rows.subList(admitted, rows.size());
+      return routing;
     }
   }
 
@@ -163,59 +147,54 @@ final class RecordDispatcher {
   /** Returns false for a record that needs more turns. */
   private boolean admit(Waiting record) {
     Route route = routes.computeIfAbsent(record.topic, this::route);
-    List<RoutedRecord> rows = record.rows(route.router);
+    Routing routing = record.routing(route.router);
     TableName unrouted = requireNonNullElse(route.router.fixedTable(), UNROUTED);
-    if (record.failure != null) {
-      throw fail(record, record.failure);
-    } else if (!record.truncations.isEmpty()) {
-      truncate(record, route.policy);
-      return false;
-    } else if (rows.isEmpty() && record.refusals.isEmpty()) {
-      pipeline.skip(unrouted);
-    }
-    record.refusals.forEach(refusal -> reject(record, unrouted, refusal.getMessage()));
-    record.refusals.clear();
-    for (RoutedRecord routed : rows) {
-      admit(record, routed, route);
-      record.admitted++;
+    try {
+      routing.requireNotFatal();
+      if (!routing.truncations().isEmpty()) {
+        truncate(record, routing.truncations(), route.policy);
+        return false;
+      } else if (routing.rows().isEmpty() && !routing.isRefused()) {
+        pipeline.skip(unrouted);
+      }
+      routing.forEachRow(
+          routed -> admit(record, routed, route),
+          refusal -> reject(record, unrouted, refusal.getMessage()),
+          (routed, refusal) -> reject(record, routed, route, refusal));
+    } catch (FatalRecord e) {
+      finishEarlierRecords();
+      throw new ConnectException(record.tracked.position() + ": " + e.getMessage());
     }
     record.tracked.acknowledge();
     return true;
   }
 
-  private void truncate(Waiting record, WritePolicy policy) {
-    Truncation truncation = record.truncations.getFirst();
-    try {
-      if (record.truncating == null) {
-        record.truncating =
-            pipeline
-                .table(truncation.table())
-                .begin(truncation, record.tracked.position(), policy.config());
-      } else if (pipeline.add(record.tracked, record.truncating, policy)) {
-        record.truncations.removeFirst();
-        record.truncating = null;
-        pipeline.forgetIfUnused(truncation.table());
-      }
-    } catch (FatalRecord e) {
-      throw fail(record, e);
+  private void truncate(Waiting record, List<Truncation> truncations, WritePolicy policy) {
+    Truncation truncation = truncations.get(0);
+    if (record.truncating == null) {
+      record.truncating =
+          pipeline
+              .table(truncation.table())
+              .begin(truncation, record.tracked.position(), policy.config());
+    } else if (pipeline.add(record.tracked, record.truncating, policy)) {
+      truncations.remove(0);
+      record.truncating = null;
+      pipeline.forgetIfUnused(truncation.table());
     }
   }
 
   private void admit(Waiting record, RoutedRecord routed, Route route) {
-    TableName table = routed.table();
-    try {
-      if (!pipeline.table(table).exists()) {
-        pipeline
-            .table(table)
-            .createIfMissing(sample(record.topic, route.router, table), route.policy);
-      }
-      pipeline.add(record.tracked, routed, route.policy);
-    } catch (BadRecord e) {
-      boolean unused = route.router.fixedTable() == null && pipeline.forgetIfUnused(table);
-      reject(record, unused ? UNROUTED : table, BadRecord.inRow(routed.row(), e.getMessage()));
-    } catch (FatalRecord e) {
-      throw fail(record, e);
+    TablePipeline table = pipeline.table(routed.table());
+    if (!table.exists()) {
+      table.createIfMissing(sample(record.topic, route.router, routed.table()), route.policy);
     }
+    pipeline.add(record.tracked, routed, route.policy);
+  }
+
+  private void reject(Waiting record, RoutedRecord routed, Route route, BadRecord refusal) {
+    TableName table = routed.table();
+    boolean unused = route.router.fixedTable() == null && pipeline.forgetIfUnused(table);
+    reject(record, unused ? UNROUTED : table, BadRecord.inRow(routed.row(), refusal.getMessage()));
   }
 
   private void reject(Waiting record, TableName table, @Nullable String reason) {
@@ -223,11 +202,6 @@ final class RecordDispatcher {
       finishEarlierRecords();
     }
     pipeline.reject(record.tracked, table, String.valueOf(reason));
-  }
-
-  private ConnectException fail(Waiting record, FatalRecord cause) {
-    finishEarlierRecords();
-    return new ConnectException(record.tracked.position() + ": " + cause.getMessage());
   }
 
   private void finishEarlierRecords() {
@@ -247,8 +221,9 @@ final class RecordDispatcher {
     return waiting.stream()
         .limit(SAMPLE)
         .filter(record -> record.topic.equals(topic))
-        .takeWhile(record -> !record.rows(router).isEmpty() || !record.isRefused())
-        .flatMap(record -> record.rows(router).stream())
+        .map(record -> record.routing(router))
+        .takeWhile(routing -> !routing.rows().isEmpty() || !routing.isRefused())
+        .flatMap(routing -> routing.rows().stream())
         .filter(routed -> routed.table().equals(table))
         .limit(SAMPLE)
         .toList();

@@ -125,18 +125,11 @@ final class TablePipeline {
     if (!lane.loops.admits(routed.record())) {
       return List.of();
     }
-    while (true) {
-      try {
-        List<RowChange> changes = new ArrayList<>(1);
-        for (RowChange change : lane.translator.translate(routed)) {
-          changes.add(familyProvisioner.provide(change, policy));
-        }
-        if (changes.isEmpty() || lane.entry.storeInferred()) {
-          return changes;
-        }
-      } finally {
-        lane.entry.inferred().discardUnstored();
-      }
+    try {
+      return lane.translator.translateAndStore(
+          routed, change -> familyProvisioner.provide(change, policy), lane.entry::storeInferred);
+    } finally {
+      lane.entry.inferred().discardUnstored(); // The table's other topics share the entry.
     }
   }
 

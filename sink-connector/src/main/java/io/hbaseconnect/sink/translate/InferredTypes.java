@@ -51,6 +51,14 @@ public final class InferredTypes {
     }
   }
 
+  /** Returns true, as no other task can have changed an entry that is only in memory. */
+  public boolean storeInMemory() {
+    if (hasUnstored()) {
+      reset(current);
+    }
+    return true;
+  }
+
   /** Says whether the entry outlives the task. It does not if the catalog is off. */
   public void setLasting(boolean lasting) {
     this.lasting = lasting;

@@ -20,7 +20,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordTranslator {
   private final TopicConfig config;
+  private final InferredTypes inferred;
   private final long cellLimit;
   private final Predicate<@Nullable Object> placeholder;
   private final RowKeys keys;
@@ -57,6 +60,7 @@ public final class RecordTranslator {
       long cellLimit,
       MoveNotes moves) {
     this.config = config;
+    this.inferred = inferred;
     this.cellLimit = cellLimit;
     Mapping mapping = tableMapping.mapping();
     placeholder = InputFormat.placeholder(config);
@@ -93,6 +97,33 @@ public final class RecordTranslator {
       families.add(check.column().familyName());
     }
     return families;
+  }
+
+  public InferredTypes inferred() {
+    return inferred;
+  }
+
+  /**
+   * Translates a row, and stores the types that it infers, unless it is bad or changes nothing. The
+   * store returns false if another task has changed the entry first, and the row is translated
+   * again.
+   */
+  public List<RowChange> translateAndStore(
+      RoutedRecord routed, UnaryOperator<RowChange> provision, BooleanSupplier store) {
+    List<RowChange> changes = new ArrayList<>(1);
+    do {
+      inferred.discardUnstored();
+      changes.clear();
+      for (RowChange change : translate(routed)) {
+        changes.add(provision.apply(change));
+      }
+    } while (!changes.isEmpty() && !store.getAsBoolean());
+    return changes;
+  }
+
+  /** For those who write neither the table nor the catalog. */
+  public List<RowChange> translateInMemory(RoutedRecord routed) {
+    return translateAndStore(routed, change -> change, inferred::storeInMemory);
   }
 
   /** The changes that one row of a record makes, each of another row. Throws {@link BadRecord}. */

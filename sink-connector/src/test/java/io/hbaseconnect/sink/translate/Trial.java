@@ -16,7 +16,7 @@ import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
 import io.hbaseconnect.sink.input.RecordRouter;
-import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.Routing;
 import io.hbaseconnect.sink.input.Truncation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -99,10 +99,15 @@ final class Trial {
   private List<RowChange> changes(SinkRecord record) {
     try {
       List<RowChange> changes = new ArrayList<>();
-      for (RoutedRecord routed : router.route(record, Trial::refuse, truncations::add)) {
-        changes.addAll(translator.translate(routed));
-        inferred.reset(inferred.entry());
-      }
+      Routing routing = router.route(record);
+      truncations.addAll(routing.truncations());
+      routing.forEachRow(
+          routed -> {
+            changes.addAll(translator.translate(routed));
+            inferred.reset(inferred.entry());
+          },
+          Trial::refuse,
+          (routed, refusal) -> refuse(refusal));
       return changes;
     } finally {
       inferred.discardUnstored();

@@ -1,0 +1,61 @@
+package io.hbaseconnect.sink.input;
+
+import io.hbaseconnect.sink.change.BadRecord;
+import io.hbaseconnect.sink.change.FatalRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is left to do for a routed record. A record that is skipped has nothing, and one with
+ * truncations has no rows.
+ */
+public final class Routing {
+  final List<BadRecord> refusals = new ArrayList<>();
+  final List<Truncation> truncations = new ArrayList<>();
+  List<RoutedRecord> rows = List.of();
+  @Nullable FatalRecord failure;
+  private int done;
+
+  public List<RoutedRecord> rows() {
+    return rows.subList(done, rows.size());
+  }
+
+  /** The caller may remove those that it has applied. */
+  public List<Truncation> truncations() {
+    return truncations;
+  }
+
+  public boolean isRefused() {
+    return failure != null || !refusals.isEmpty();
+  }
+
+  /** Throws the {@link FatalRecord} that has ended the routing, if any. */
+  public void requireNotFatal() {
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  /**
+   * Reports what could not be routed, and then translates each row. A {@link BadRecord} spares the
+   * row's neighbours. After any other exception, the next call goes on with the same row.
+   */
+  public void forEachRow(
+      Consumer<RoutedRecord> translate,
+      Consumer<BadRecord> unrouted,
+      BiConsumer<RoutedRecord, BadRecord> untranslated) {
+    refusals.forEach(unrouted);
+    refusals.clear();
+    requireNotFatal();
+    for (; done < rows.size(); done++) {
+      try {
+        translate.accept(rows.get(done));
+      } catch (BadRecord e) {
+        untranslated.accept(rows.get(done), e);
+      }
+    }
+  }
+}
