@@ -28,6 +28,7 @@ record ArchitectureRules(String root) {
           "common.catalog",
           "common.catalog.hive",
           "common.metrics",
+          "common.sort",
           "sink.config",
           "sink.change",
           "sink.input",

@@ -10,13 +10,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Walks through facts in the order of their keys. */
-public final class FactCursor implements AutoCloseable {
+public final class FactCursor {
   private final PeekingIterator<Fact> facts;
-  private final Runnable onClose;
 
-  FactCursor(Iterator<Fact> facts, Runnable onClose) {
+  FactCursor(Iterator<Fact> facts) {
     this.facts = Iterators.peekingIterator(facts);
-    this.onClose = onClose;
   }
 
   /** The lesser of the next keys here and there; null if both have ended. */
@@ -44,11 +42,6 @@ public final class FactCursor implements AutoCloseable {
 
   public Iterator<Fact> rest() {
     return facts;
-  }
-
-  @Override
-  public void close() {
-    onClose.run();
   }
 
   private byte @Nullable [] nextKey() {

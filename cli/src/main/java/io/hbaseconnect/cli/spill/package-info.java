@@ -1,4 +1,4 @@
-/** Sorts more facts than the heap holds, through temporary files. */
+/** Facts about keys, their bytes, and a cursor over more of them than the heap holds. */
 @NullMarked
 package io.hbaseconnect.cli.spill;
 

@@ -10,10 +10,10 @@ import io.hbaseconnect.cli.spill.BodyWriter;
 import io.hbaseconnect.cli.spill.Fact;
 import io.hbaseconnect.cli.spill.FactCursor;
 import io.hbaseconnect.cli.spill.SortedFacts;
-import io.hbaseconnect.cli.spill.SpillFolder;
 import io.hbaseconnect.cli.verify.Pipeline.KeyComparison;
 import io.hbaseconnect.cli.verify.Pipeline.Pace;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -23,17 +23,17 @@ import java.util.function.Predicate;
  * suspect. It becomes a difference once the connector has caught up, and neither side has changed
  * since the look before.
  */
-final class Verification {
+final class Verification implements AutoCloseable {
   /** A suspect that has changed in so many rounds is given up. */
   private static final int ROUNDS = 3;
 
   private static final int KEYS_PER_FETCH = 500;
 
   private final Pipeline pipeline;
-  private final SpillFolder folder;
   private final Limits limits;
   private final Progress progress;
-  private final SortedFacts topic;
+  private final List<SortedFacts> opened = new ArrayList<>();
+  private final SortedFacts topic = newFacts();
 
   /**
    * How much is compared, and how patiently.
@@ -62,17 +62,15 @@ final class Verification {
     void accept(KeyComparison comparison, Fact suspect) throws InterruptedException;
   }
 
-  Verification(Pipeline pipeline, SpillFolder folder, Limits limits, Progress progress) {
+  Verification(Pipeline pipeline, Limits limits, Progress progress) {
     this.pipeline = pipeline;
-    this.folder = folder;
     this.limits = limits;
     this.progress = progress;
-    topic = new SortedFacts(folder);
   }
 
   /** A row counts as repaired once it has been seen to be equal. */
   void run(Findings findings, boolean repairs) throws InterruptedException {
-    SortedFacts mended = new SortedFacts(folder);
+    SortedFacts mended = newFacts();
     settle(
         compareAll(findings),
         findings,
@@ -89,12 +87,23 @@ final class Verification {
     }
   }
 
+  @Override
+  public void close() {
+    opened.forEach(SortedFacts::close);
+  }
+
+  private SortedFacts newFacts() {
+    SortedFacts facts = new SortedFacts();
+    opened.add(facts);
+    return facts;
+  }
+
   /** Returns the suspects. */
   private SortedFacts compareAll(Findings findings) {
     progress.begin("Reading the topic.");
     readTopics();
     progress.begin("Reading the table.");
-    SortedFacts table = new SortedFacts(folder);
+    SortedFacts table = newFacts();
     pipeline.scanTables(fact -> keep(fact, table, "row"));
     progress.begin(
         "Comparing "
@@ -102,23 +111,21 @@ final class Verification {
             + " with "
             + Words.count(table.size(), "row")
             + ".");
-    SortedFacts suspects = new SortedFacts(folder);
-    try (FactCursor records = topic.read();
-        FactCursor rows = table.read()) {
-      for (byte[] key = records.leastKey(rows); key != null; key = records.leastKey(rows)) {
-        byte[][] row = {Pipeline.ABSENT};
-        boolean shared = rows.take(key, body -> row[0] = body) > 1;
-        KeyComparison comparison = pipeline.compare(key, row[0]);
-        long count = records.take(key, comparison::add);
-        Verdict verdict = shared ? Verdict.SHARED_KEY : comparison.verdict();
-        if (verdict.isDifference()) {
-          suspects.add(new Suspect(count, row[0], comparison.address()).fact(key));
-        } else {
-          findings.add(verdict);
-        }
-        progress.tell(
-            () -> Words.count(findings.count(Verdict.EQUAL), "row") + " are equal so far.");
+    SortedFacts suspects = newFacts();
+    FactCursor records = topic.read();
+    FactCursor rows = table.read();
+    for (byte[] key = records.leastKey(rows); key != null; key = records.leastKey(rows)) {
+      byte[][] row = {Pipeline.ABSENT};
+      boolean shared = rows.take(key, body -> row[0] = body) > 1;
+      KeyComparison comparison = pipeline.compare(key, row[0]);
+      long count = records.take(key, comparison::add);
+      Verdict verdict = shared ? Verdict.SHARED_KEY : comparison.verdict();
+      if (verdict.isDifference()) {
+        suspects.add(new Suspect(count, row[0], comparison.address()).fact(key));
+      } else {
+        findings.add(verdict);
       }
+      progress.tell(() -> Words.count(findings.count(Verdict.EQUAL), "row") + " are equal so far.");
     }
     return suspects;
   }
@@ -151,47 +158,45 @@ final class Verification {
       throws InterruptedException {
     SortedFacts table = fetch(suspects);
     readTopics();
-    SortedFacts remaining = new SortedFacts(folder);
-    try (FactCursor known = suspects.read();
-        FactCursor records = topic.read();
-        FactCursor rows = table.read()) {
-      while (known.rest().hasNext()) {
-        Fact fact = known.rest().next();
-        Suspect before = Suspect.of(fact.body());
-        byte[] row = rows.rest().next().body();
-        KeyComparison comparison = pipeline.compare(fact.key(), row);
-        Suspect now = new Suspect(records.take(fact.key(), comparison::add), row, before.address);
-        boolean still = now.records == before.records && Arrays.equals(row, before.inTable);
-        if (!comparison.verdict().isDifference()) {
-          findings.add(comparison.verdict());
-        } else if (pace == Pace.STOPPED || (pace == Pace.CAUGHT_UP && still)) {
-          confirmed.accept(comparison, now.fact(fact.key()));
-        } else if (last) {
-          findings.add(pace == Pace.BEHIND ? Verdict.LATE : Verdict.CHANGING);
-        } else {
-          remaining.add(now.fact(fact.key()));
-        }
+    SortedFacts remaining = newFacts();
+    FactCursor known = suspects.read();
+    FactCursor records = topic.read();
+    FactCursor rows = table.read();
+    while (known.rest().hasNext()) {
+      Fact fact = known.rest().next();
+      Suspect before = Suspect.of(fact.body());
+      byte[] row = rows.rest().next().body();
+      KeyComparison comparison = pipeline.compare(fact.key(), row);
+      Suspect now = new Suspect(records.take(fact.key(), comparison::add), row, before.address);
+      boolean still = now.records == before.records && Arrays.equals(row, before.inTable);
+      if (!comparison.verdict().isDifference()) {
+        findings.add(comparison.verdict());
+      } else if (pace == Pace.STOPPED || (pace == Pace.CAUGHT_UP && still)) {
+        confirmed.accept(comparison, now.fact(fact.key()));
+      } else if (last) {
+        findings.add(pace == Pace.BEHIND ? Verdict.LATE : Verdict.CHANGING);
+      } else {
+        remaining.add(now.fact(fact.key()));
       }
     }
     return remaining;
   }
 
   private SortedFacts fetch(SortedFacts suspects) {
-    SortedFacts table = new SortedFacts(folder);
-    try (FactCursor known = suspects.read()) {
-      Iterators.partition(known.rest(), KEYS_PER_FETCH)
-          .forEachRemaining(
-              some -> {
-                List<byte[]> rows =
-                    pipeline.fetch(
-                        some.stream()
-                            .map(fact -> new Fact(fact.key(), Suspect.of(fact.body()).address))
-                            .toList());
-                for (int i = 0; i < some.size(); i++) {
-                  keep(new Fact(some.get(i).key(), rows.get(i)), table, "row");
-                }
-              });
-    }
+    SortedFacts table = newFacts();
+    FactCursor known = suspects.read();
+    Iterators.partition(known.rest(), KEYS_PER_FETCH)
+        .forEachRemaining(
+            some -> {
+              List<byte[]> rows =
+                  pipeline.fetch(
+                      some.stream()
+                          .map(fact -> new Fact(fact.key(), Suspect.of(fact.body()).address))
+                          .toList());
+              for (int i = 0; i < some.size(); i++) {
+                keep(new Fact(some.get(i).key(), rows.get(i)), table, "row");
+              }
+            });
     return table;
   }
 

@@ -9,7 +9,6 @@ import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.cli.command.Progress;
 import io.hbaseconnect.cli.command.RangeOptions;
 import io.hbaseconnect.cli.compare.Findings;
-import io.hbaseconnect.cli.spill.SpillFolder;
 import io.hbaseconnect.cli.worker.RecordConverters;
 import io.hbaseconnect.cli.worker.WorkerConfig;
 import io.hbaseconnect.cli.worker.WorkerOptions;
@@ -101,24 +100,20 @@ public final class VerifyCommand extends ConfigCommand {
       throws IOException, InterruptedException {
     RecordConverters converters = RecordConverters.load(worker, config.settings());
     Progress progress = new Progress(terminal);
+    long chosenHashes = (long) (percent / 100 * (1L << 32));
+    Predicate<byte[]> sampled =
+        key ->
+            percent == 100 || Hashing.murmur3_32_fixed().hashBytes(key).padToLong() < chosenHashes;
+    Verification.Limits limits =
+        new Verification.Limits(sampled, PAUSE, Duration.ofSeconds(waitSeconds));
     try (HBaseClient client = config.connect();
         Pipeline pipeline =
             open(
                 config,
                 new VerifyContext(
                     config.settings(), worker, converters, client, chosen, findings, progress));
-        SpillFolder folder = new SpillFolder()) {
-      long chosenHashes = (long) (percent / 100 * (1L << 32));
-      Predicate<byte[]> sampled =
-          key ->
-              percent == 100
-                  || Hashing.murmur3_32_fixed().hashBytes(key).padToLong() < chosenHashes;
-      new Verification(
-              pipeline,
-              folder,
-              new Verification.Limits(sampled, PAUSE, Duration.ofSeconds(waitSeconds)),
-              progress)
-          .run(findings, repair);
+        Verification verification = new Verification(pipeline, limits, progress)) {
+      verification.run(findings, repair);
     }
   }
 

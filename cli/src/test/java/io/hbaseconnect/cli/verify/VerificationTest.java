@@ -9,7 +9,6 @@ import io.hbaseconnect.cli.compare.Example;
 import io.hbaseconnect.cli.compare.Findings;
 import io.hbaseconnect.cli.compare.Verdict;
 import io.hbaseconnect.cli.spill.Fact;
-import io.hbaseconnect.cli.spill.SpillFolder;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -78,13 +77,12 @@ class VerificationTest {
     Findings findings = new Findings(1);
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
     mirror.read = 0;
-    try (SpillFolder folder = new SpillFolder()) {
-      new Verification(
-              mirror,
-              folder,
-              new Verification.Limits(key -> true, Duration.ZERO, Duration.ZERO),
-              new Progress(new Terminal(InputStream.nullInputStream(), nowhere, nowhere)))
-          .run(findings, repairs);
+    try (Verification verification =
+        new Verification(
+            mirror,
+            new Verification.Limits(key -> true, Duration.ZERO, Duration.ZERO),
+            new Progress(new Terminal(InputStream.nullInputStream(), nowhere, nowhere)))) {
+      verification.run(findings, repairs);
     }
     return findings;
   }

@@ -1,19 +1,19 @@
 package io.hbaseconnect.sink.sort;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hbaseconnect.common.mapping.Column;
+import io.hbaseconnect.common.sort.ExternalSorter;
 import io.hbaseconnect.sink.change.CellEdit;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.BulkLoadConfig;
-import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The changes of one load. One thread adds them, and then another reads their cells in order, as
@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SortedChanges implements AutoCloseable {
   private static final int BUCKETS = 1 << 16;
+
+  /** Runs are not merged on disk, which would hold up the task and exceed the load's room. */
+  private final ExternalSorter<StagedCell> sorter =
+      new ExternalSorter<>(
+          StagedCell::compare, new CellSerializer(), Integer.MAX_VALUE, UncheckedIOException::new);
 
   private final List<StagedCell> cells = new ArrayList<>();
   private final List<Numbered> unsorted = new ArrayList<>();
@@ -32,7 +37,6 @@ public final class SortedChanges implements AutoCloseable {
   private final int[] puts = new int[BUCKETS];
 
   private int mostVersions = 1;
-  private @Nullable SpillFile file;
   private int count;
   private long heapBytes;
   private long unsortedBytes;
@@ -69,7 +73,7 @@ public final class SortedChanges implements AutoCloseable {
 
   /** At least what the file will have after the next spill. */
   public long diskBytes() {
-    return unsortedBytes + (file == null ? 0 : file.size());
+    return unsortedBytes + sorter.diskBytes();
   }
 
   /** Sorts the changes in memory, and moves them to the disk. */
@@ -77,40 +81,32 @@ public final class SortedChanges implements AutoCloseable {
     // With the rows in order, little is left to do for the sort of all cells.
     unsorted.sort((a, b) -> Arrays.compareUnsigned(a.change.row(), b.change.row()));
     unsorted.forEach(next -> StagedCell.addAll(next.change, next.sequence, next.partition, cells));
-    cells.sort(StagedCell::compare);
     try {
-      file = file == null ? new SpillFile() : file;
-      file.addRun(cells);
-    } catch (IOException e) {
+      sorter.spill(cells);
+    } catch (UncheckedIOException e) {
+      Throwable cause = requireNonNull(e.getCause());
       throw new ConnectException(
           "Cannot keep the records of a bulk load in "
               + System.getProperty("java.io.tmpdir")
               + " ("
-              + e.getMessage()
+              + cause.getMessage()
               + "). Make room there, or lower "
               + BulkLoadConfig.SPILL_BYTES
               + ".",
-          e);
+          cause);
     }
     unsorted.clear();
-    cells.clear();
     heapBytes = 0;
     unsortedBytes = 0;
   }
 
   /** Those that have been spilled. */
   public Iterator<StagedCell> cells() {
-    return file == null ? Collections.emptyIterator() : file.merged();
+    return sorter.sorted();
   }
 
   @Override
   public void close() {
-    try {
-      if (file != null) {
-        file.close();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    sorter.close();
   }
 }
