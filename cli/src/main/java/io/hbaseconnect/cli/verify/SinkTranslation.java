@@ -108,7 +108,6 @@ final class SinkTranslation {
       lane.translator
           .translateInMemory(routed)
           .forEach(change -> changes.add(new Change(lane, change)));
-      lane.inferred.storeInMemory(); // Unlike a task, verify learns from rows that change nothing.
     }
   }
 

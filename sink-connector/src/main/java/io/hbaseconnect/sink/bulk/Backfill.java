@@ -119,7 +119,7 @@ public final class Backfill implements AutoCloseable {
    * Whether a load's files are too small to be worth their compaction. One that was cut short would
    * be followed by more of its size.
    */
-  boolean isPetty(Load load, boolean cutShort) {
+  boolean wasTooSmall(Load load, boolean cutShort) {
     return load.changes().count() < config.minLag() / 10
         || (cutShort && load.changes().diskBytes() < config.spillBytes() / 32);
   }
