@@ -7,7 +7,7 @@ import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.sink.validation.SinkValidator;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.peer.PeerConfig;
+import io.hbaseconnect.source.feed.log.peer.PeerConfig;
 import io.hbaseconnect.source.validation.SourceValidator;
 import java.util.ArrayList;
 import java.util.List;

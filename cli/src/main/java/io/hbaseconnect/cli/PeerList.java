@@ -4,7 +4,7 @@ import io.hbaseconnect.cli.command.ConfigCommand;
 import io.hbaseconnect.cli.command.ConfigFile;
 import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.common.connection.HBaseClient;
-import io.hbaseconnect.source.peer.ReplicationPeers;
+import io.hbaseconnect.source.feed.log.peer.ReplicationPeers;
 import picocli.CommandLine.Command;
 
 @Command(

@@ -6,10 +6,10 @@ import com.google.common.collect.Maps;
 import io.hbaseconnect.common.Version;
 import io.hbaseconnect.source.assignment.TableSplit;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.offset.Delivery;
 import io.hbaseconnect.source.offset.RecordOffset;
 import io.hbaseconnect.source.offset.SourcePartition;
 import io.hbaseconnect.source.offset.StoredOffsets;
+import io.hbaseconnect.source.state.Delivery;
 import io.hbaseconnect.source.task.DeliveryProbe;
 import io.hbaseconnect.source.task.InFlightLimit;
 import io.hbaseconnect.source.task.TaskReaders;
@@ -17,29 +17,23 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reads its splits of the tables, from where the stored offsets of all tasks leave off. */
 public final class HBaseSourceTask extends SourceTask {
-  private static final Logger log = LoggerFactory.getLogger(HBaseSourceTask.class);
   private static final String NUMBER = "task.number";
   private static final String SPLITS = "task.shares";
   private static final Duration ROOM_WAIT = Duration.ofMillis(500);
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
-  private static final Duration PROBE_PAUSE = Duration.ofMillis(50);
 
   private final InFlightLimit inFlight = new InFlightLimit(ROOM_WAIT, LONGEST_SILENCE);
   private final DeliveryProbe probe = new DeliveryProbe();
-  private @Nullable Started started;
-  private boolean reading;
-
-  private record Started(
-      Map<TableSplit, StoredOffsets> stored, boolean inDoubt, TaskReaders readers) {}
+  private @Nullable Supplier<TaskReaders> starter;
+  private @Nullable TaskReaders readers;
 
   static Map<String, String> config(
       Map<String, String> settings, int number, List<TableSplit> splits) {
@@ -54,38 +48,27 @@ public final class HBaseSourceTask extends SourceTask {
     return Version.CURRENT;
   }
 
+  /** Reading begins with the first poll, so a task that starts paused does nothing. */
   @Override
   public void start(Map<String, String> settings) {
+    SourceConfig config = new SourceConfig(settings);
     int number = Integer.parseInt(requireNonNull(settings.get(NUMBER)));
     Map<TableSplit, StoredOffsets> stored =
         stored(TableSplit.parse(requireNonNull(settings.get(SPLITS))));
-    boolean inDoubt =
-        stored.entrySet().stream()
-            .anyMatch(split -> split.getValue().areInDoubt(number, split.getKey().range()));
-    if (inDoubt) {
-      log.info(
-          "An earlier release wrote the offsets in transactions. Reading begins after the worker's"
-              + " next commit, which shows whether it has exactly-once support.");
-    }
-    started = new Started(stored, inDoubt, new TaskReaders(new SourceConfig(settings), number));
+    starter = () -> TaskReaders.resume(config, number, stored, probe::delivery);
   }
 
   @Override
   public List<SourceRecord> poll() throws InterruptedException {
-    Started task = requireNonNull(started);
     probe.polled();
-    if (task.inDoubt() && probe.delivery() == Delivery.UNKNOWN) {
-      Thread.sleep(PROBE_PAUSE.toMillis());
-      return List.of();
-    } else if (!reading) {
-      reading = true;
-      task.readers().resume(task.stored(), probe::delivery);
+    if (readers == null) {
+      readers = requireNonNull(starter).get();
     }
     // With transactions the answers come on this thread, so a wait for them would be in vain.
     if (probe.delivery() == Delivery.PLAIN && !inFlight.awaitRoom()) {
       return List.of();
     }
-    List<SourceRecord> records = task.readers().poll();
+    List<SourceRecord> records = readers.poll();
     inFlight.sent(records.size());
     return records;
   }
@@ -106,11 +89,11 @@ public final class HBaseSourceTask extends SourceTask {
 
   @Override
   public void stop() {
-    if (started != null) {
+    if (readers != null) {
       if (inFlight.awaitsAnswers()) {
-        started.readers().warnOfLargeRecords();
+        readers.warnOfLargeRecords();
       }
-      started.readers().close();
+      readers.close();
     }
   }
 

@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.cli.command.Words;
 import io.hbaseconnect.source.config.LogSettings;
-import io.hbaseconnect.source.peer.ReplicationPeers.Backlog;
+import io.hbaseconnect.source.feed.log.peer.ReplicationPeers.Backlog;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

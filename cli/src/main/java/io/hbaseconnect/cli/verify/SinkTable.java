@@ -96,11 +96,17 @@ final class SinkTable {
             .withStopRow(stop == null ? HConstants.EMPTY_END_ROW : stop.bytes())
             .setCacheBlocks(false)
             .setAllowPartialResults(true);
-    try (ResultStream results = ResultStream.open(client, name, scan, () -> {})) {
+    try (ResultStream results = new ResultStream(client, name, scan)) {
       for (RowKey row = results.nextRow(); row != null; row = results.nextRow()) {
-        Body body = new Body();
-        results.takeRow(row, body::add);
-        if (body.bytes > 0) {
+        Body body =
+            results.takeRow(
+                row,
+                Body::new,
+                (sum, part) -> {
+                  part.listCells().forEach(sum::add);
+                  return true;
+                });
+        if (body != null && body.bytes > 0) {
           rows.accept(row.bytes(), body.done());
         }
       }

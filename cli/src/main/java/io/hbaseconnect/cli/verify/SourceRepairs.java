@@ -2,8 +2,8 @@ package io.hbaseconnect.cli.verify;
 
 import io.hbaseconnect.cli.command.Progress;
 import io.hbaseconnect.cli.command.Words;
+import io.hbaseconnect.source.feed.resend.ResendRequest;
 import io.hbaseconnect.source.inspect.RunningSource;
-import io.hbaseconnect.source.state.ResendRequest;
 import io.hbaseconnect.source.state.StateKey;
 import java.util.HashMap;
 import java.util.List;

@@ -3,11 +3,14 @@ package io.hbaseconnect.source.assignment;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.Iterables;
 import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
 import io.hbaseconnect.source.config.SourceConfig;
+import io.hbaseconnect.source.offset.RowKey;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,12 +31,19 @@ import org.slf4j.LoggerFactory;
 public final class RegionMonitor implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(RegionMonitor.class);
 
+  /** Each table costs a scan of HBase's meta table, so many tables take turns. */
+  private static final int TABLES_PER_LOOK = 20;
+
   private final SourceConfig config;
   private final ConnectorContext context;
   private final HBaseClient client;
   private final RetryBackoff backoff;
   private final MasterCalls master;
   private final ScheduledExecutorService thread;
+
+  /** The table that was looked at longest ago comes first. */
+  private final Map<TableName, List<RowKey>> starts = new LinkedHashMap<>();
+
   private volatile RegionAssignor assignor = new RegionAssignor(Map.of());
   private volatile @Nullable Assignment last;
   private volatile @Nullable List<TableName> tables;
@@ -117,7 +127,16 @@ public final class RegionMonitor implements AutoCloseable {
         }
         tables = found;
       }
-      assignor = TableDiscovery.regions(found, client);
+      starts.keySet().retainAll(found);
+      for (TableName table :
+          Iterables.concat(
+              List.copyOf(starts.keySet()).subList(0, Math.min(starts.size(), TABLES_PER_LOOK)),
+              found.stream().filter(table -> !starts.containsKey(table)).toList())) {
+        List<RowKey> keys = TableDiscovery.regionStarts(client, table);
+        starts.remove(table);
+        starts.put(table, keys);
+      }
+      assignor = new RegionAssignor(starts);
       backoff.ended();
     } catch (HBaseFailure e) {
       backoff.failed(e, start);

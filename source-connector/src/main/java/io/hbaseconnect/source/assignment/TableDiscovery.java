@@ -6,11 +6,7 @@ import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.offset.RowKey;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.RegionInfo;
 
 /** Finds the tables that a config means. Calls throw {@link HBaseFailure}. */
 public final class TableDiscovery {
@@ -37,30 +33,11 @@ public final class TableDiscovery {
   }
 
   /** None for a missing table. Needs no rights on the table, and no master. */
-  public static List<RowKey> regionStarts(HBaseClient client, TableName table) {
+  static List<RowKey> regionStarts(HBaseClient client, TableName table) {
     return client
         .call("list the regions of table " + table, hbase -> hbase.getAdmin().getRegions(table))
         .stream()
         .map(region -> new RowKey(region.getStartKey()))
         .toList();
-  }
-
-  /** By each region's first key. A region that no server has gets a name of its own. */
-  public static NavigableMap<RowKey, String> regionServers(HBaseClient client, TableName table) {
-    NavigableMap<RowKey, String> servers = new TreeMap<>();
-    for (HRegionLocation location :
-        client.call(
-            "locate the regions of table " + table,
-            hbase -> hbase.getRegionLocator(table).getAllRegionLocations())) {
-      RegionInfo region = location.getRegion();
-      if (region.getReplicaId() == RegionInfo.DEFAULT_REPLICA_ID) {
-        servers.put(
-            new RowKey(region.getStartKey()),
-            location.getServerName() == null
-                ? region.getEncodedName()
-                : location.getHostnamePort());
-      }
-    }
-    return servers;
   }
 }

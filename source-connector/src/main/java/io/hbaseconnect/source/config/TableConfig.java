@@ -62,6 +62,11 @@ public record TableConfig(
     return FilterConditions.define(DecodeSettings.define(ReadSettings.define(definition)));
   }
 
+  /** The same fault, with the table that it concerns. */
+  public static InvalidSetting about(TableName table, InvalidSetting fault) {
+    return new InvalidSetting(fault.key(), "For table " + table + ": " + fault.reason());
+  }
+
   public String topic() {
     return topicFormat.replace(TABLE, dotted(table));
   }

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  *
  * @param losesFields whether the key is read whole, although its parts are fields of the value
  */
-record KeyForms(KeyForm forValue, KeyForm forKey, boolean losesFields) {
+public record KeyForms(KeyForm forValue, KeyForm forKey, boolean losesFields) {
   static KeyForms of(TableDescription known, TableMapping tableMapping) {
     List<Entry> declared = tableMapping.written().keyParts();
     KeyForm stored = known.catalog().key();
@@ -71,7 +71,7 @@ record KeyForms(KeyForm forValue, KeyForm forKey, boolean losesFields) {
    * The form that the keys have where offsets before version 3 say none: a key was sent whole
    * unless a delimiter followed each part of variable width but the last.
    */
-  static KeyForm unrecorded(KeyForm form) {
+  public static KeyForm unrecorded(KeyForm form) {
     boolean undelimited =
         form.delimiter().isEmpty()
             && form.parts().stream()

@@ -51,6 +51,15 @@ public final class RawRow {
     return new RawRow(row, family, qualifier, NO_CELLS, deletedAt);
   }
 
+  /** Only its address. */
+  public RawRow withoutCells() {
+    return new RawRow(row, family, qualifier, NO_CELLS, 0);
+  }
+
+  public boolean hasCells() {
+    return cells.length > 0;
+  }
+
   /** The greatest timestamp of its cells; negative if it has none. */
   public long newest() {
     long newest = -1;

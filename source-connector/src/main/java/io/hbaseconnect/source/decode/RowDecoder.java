@@ -186,12 +186,12 @@ public final class RowDecoder {
     }
   }
 
-  TopicForm.Key describedKey() {
+  public TopicForm.Key describedKey() {
     return keys.described();
   }
 
   /** The places that have a field although nothing records their type. */
-  List<Place> guessedPlaces() {
+  public List<Place> guessedPlaces() {
     return bindings.stream()
         .filter(
             binding ->
@@ -202,7 +202,7 @@ public final class RowDecoder {
   }
 
   /** Stands for the fields with their places and formats, whether or not a cell has been met. */
-  String fieldsDigest() {
+  public String fieldsDigest() {
     return SettingDigests.of(
         Stream.concat(keyCodec().form().parts().stream(), bindings.stream().map(Binding::entry)));
   }

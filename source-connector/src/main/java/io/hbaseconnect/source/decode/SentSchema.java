@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.hbaseconnect.common.mapping.Kind;
 import io.hbaseconnect.common.mapping.Type;
 import io.hbaseconnect.common.record.ConnectValue;
+import io.hbaseconnect.source.config.DecodeSettings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -21,13 +23,18 @@ import org.apache.kafka.connect.data.SchemaBuilder;
  */
 public record SentSchema(Schema schema, boolean keepsFields) {
 
+  /** The schema of a table's values, from the type that an offset holds. */
+  public static Schema schemaOf(Type type, TableName table, DecodeSettings settings) {
+    return ConnectType.of(type, FieldNamer.of(table, "Value", settings.fieldNames())).schema();
+  }
+
   /** The schema for values of the mapped one: first the fields that were sent, then the others. */
   Schema extendedBy(Schema mapped) {
     return extend(schema, mapped);
   }
 
   /** The type for which {@link ConnectType} gives this schema. Offsets hold a schema that way. */
-  static Type typeOf(Schema schema) {
+  public static Type typeOf(Schema schema) {
     return switch (schema.type()) {
       case STRUCT -> {
         Map<String, Type> fields = new LinkedHashMap<>();

@@ -5,13 +5,9 @@ import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.mapping.Place;
 import io.hbaseconnect.source.config.DecodeSettings;
 import io.hbaseconnect.source.filter.FilterConditions;
-import io.hbaseconnect.source.offset.TopicForm;
 import java.time.Duration;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -22,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Decodes one table's rows while sinks go on adding to its catalog entry, and applies {@code
- * on.decode.error}. One thread drives it; any may read {@link #errors}.
+ * on.decode.error}. Thread-safe.
  */
 public final class TableDecoder {
   private static final Logger log = LoggerFactory.getLogger(TableDecoder.class);
@@ -33,9 +29,24 @@ public final class TableDecoder {
   private volatile RowDecoder decoder;
   private long loadedAt;
   private long trustNanos;
-  private Consumer<RowDecoder> check = compiled -> {};
-  private @Nullable TopicFormKeeper keeper;
-  private boolean settled;
+  private Constraint constraint = new Constraint() {};
+
+  /**
+   * What else than the config and the catalog a decoder answers to. It is called with this decoder
+   * locked.
+   */
+  public interface Constraint {
+    /** Adds what the constraint has settled. */
+    default TableDescription complete(TableDescription known) {
+      return known;
+    }
+
+    /** Throws if a new mapping must not be used. */
+    default void admit(RowDecoder compiled) {}
+
+    /** Hears that a row is about to be given out. */
+    default void decodes(RowDecoder current) {}
+  }
 
   /**
    * Loads the entry.
@@ -60,44 +71,9 @@ public final class TableDecoder {
     return decoder;
   }
 
-  /**
-   * Keeps the form of a topic's records, which settles with the first of them.
-   *
-   * @param stored what earlier tasks have sent, the newest first
-   * @param resumes whether there are offsets, of which the older versions hold no form
-   * @param store is told the form before a record has it
-   */
-  public void keepForm(List<TopicForm> stored, boolean resumes, Consumer<TopicForm> store) {
-    TableDescription known = decoder.description();
-    keeper = new TopicFormKeeper(known.table(), known.settings(), stored, store);
-    if (resumes) {
-      if (stored.isEmpty()) {
-        keeper.assumeUnrecorded(decoder.describedKey());
-      }
-      compile(known.catalog(), known.families(), known.met());
-      keeper.requireEntry(decoder);
-      settle();
-    }
-  }
-
-  /**
-   * Settles the form as soon as any task may send a record, so that one whose keys have no rows yet
-   * does not take up a later form than the others.
-   */
-  public void settleOnce(BooleanSupplier tableHasRows) {
-    if (keeper != null && !keeper.hasRows() && tableHasRows.getAsBoolean()) {
-      refresh(decoder.description().families());
-      settleWithRows();
-    } else if (!settled && !decoder.guessesKey()) {
-      refresh(decoder.description().families());
-      settle();
-    }
-  }
-
-  /** Runs a check on the present mapping, and on each later one before it decodes a row. */
-  public void checkWith(Consumer<RowDecoder> mappingCheck) {
-    check = mappingCheck;
-    check.accept(decoder);
+  /** Puts every mapping that is compiled from now on under a constraint. */
+  public synchronized void holdTo(Constraint added) {
+    constraint = added;
   }
 
   /**
@@ -108,23 +84,13 @@ public final class TableDecoder {
     trustNanos = age.toNanos();
   }
 
-  /**
-   * Whether the topic has kept a form of its keys that config and catalog no longer give. Any
-   * thread may ask.
-   */
-  public boolean keepsOtherKeys() {
-    RowDecoder current = decoder;
-    TopicForm.Key kept = current.description().topicKey();
-    return kept != null && !kept.equals(current.describedKey());
-  }
-
   /** The rows that had a cell or key that could not be read. */
   public long errors() {
     return errors.get();
   }
 
   /** Loads the entry again, and compiles it if it or the families have changed. */
-  public void refresh(@Nullable Set<String> families) {
+  public synchronized void refresh(@Nullable Set<String> families) {
     long now = System.nanoTime();
     compile(catalog.get(), families, decoder.description().met());
     loadedAt = now;
@@ -138,7 +104,7 @@ public final class TableDecoder {
    *
    * @param readAt a {@link System#nanoTime} by which the cells had been read
    */
-  public @Nullable DecodedRow decode(RawRow raw, long readAt) {
+  public synchronized @Nullable DecodedRow decode(RawRow raw, long readAt) {
     DecodeBuffer buffer = decoder.read(raw);
     if (readAt - loadedAt > (buffer.isDoubtful() ? 0 : trustNanos)) {
       refresh(decoder.description().families());
@@ -161,39 +127,18 @@ public final class TableDecoder {
     if (!usable || key == null) {
       return null;
     }
-    settleWithRows();
+    constraint.decodes(decoder);
     return decoder.finish(buffer, key, raw.changedAt());
-  }
-
-  private void settleWithRows() {
-    if (keeper != null && !keeper.hasRows()) {
-      keeper.noteRows();
-      settled = true;
-      keeper.keep(decoder);
-    }
-  }
-
-  private void settle() {
-    if (keeper != null && !settled) {
-      settled = true;
-      keeper.keep(decoder);
-    }
   }
 
   private void compile(CatalogEntry entry, @Nullable Set<String> families, Set<Place> met) {
     TableDescription old = decoder.description();
     TableDescription known =
         new TableDescription(old.table(), old.settings(), entry, families, met);
-    known = keeper == null ? known : keeper.complete(known);
+    known = constraint.complete(known);
     if (!known.equals(old)) {
       RowDecoder compiled = new RowDecoder(known, conditions);
-      if (keeper != null) {
-        keeper.requireEntry(compiled);
-      }
-      check.accept(compiled);
-      if (keeper != null && settled) {
-        keeper.keep(compiled);
-      }
+      constraint.admit(compiled);
       decoder = compiled;
     }
   }

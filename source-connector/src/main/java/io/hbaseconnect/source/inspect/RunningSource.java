@@ -4,9 +4,9 @@ import com.google.common.base.Stopwatch;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.source.config.ReadSettings;
 import io.hbaseconnect.source.config.SourceConfig;
+import io.hbaseconnect.source.feed.resend.ResendQueue;
+import io.hbaseconnect.source.feed.resend.ResendRequest;
 import io.hbaseconnect.source.read.ClusterClock;
-import io.hbaseconnect.source.state.ResendQueue;
-import io.hbaseconnect.source.state.ResendRequest;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.TaskReport;
 import io.hbaseconnect.source.store.StateTable;
@@ -19,8 +19,6 @@ import org.apache.kafka.connect.errors.ConnectException;
 
 /** The tasks of one connector, as they show in the state table. */
 public final class RunningSource {
-  /** A region server tells the master its time this often. */
-  private static final Duration CLOCK_LAG = Duration.ofSeconds(3);
 
   private static final Duration PAUSE = Duration.ofMillis(250);
 
@@ -46,7 +44,7 @@ public final class RunningSource {
 
   /** A time that no region server's clock has passed. */
   public long latestMillis() {
-    return clock.millis() + CLOCK_LAG.toMillis();
+    return clock.latestMillis();
   }
 
   /** Those of the tasks that run. A source that does not reconcile has none. */
@@ -118,6 +116,6 @@ public final class RunningSource {
   }
 
   private StateRows rows(TableName table) {
-    return new StateRows(config.connectorName(), table.getNameAsString());
+    return StateRows.of(config, table);
   }
 }

@@ -2,7 +2,6 @@ package io.hbaseconnect.source.inspect;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.codec.BadValue;
 import io.hbaseconnect.common.connection.HBaseClient;
@@ -17,32 +16,28 @@ import io.hbaseconnect.source.decode.TableDecoder;
 import io.hbaseconnect.source.decode.TableDescription;
 import io.hbaseconnect.source.decode.UnreadableRow;
 import io.hbaseconnect.source.offset.KeyRange;
-import io.hbaseconnect.source.offset.RowKey;
-import io.hbaseconnect.source.read.ResultStream;
-import io.hbaseconnect.source.read.RowFetcher;
-import io.hbaseconnect.source.read.SnapshotRows;
-import io.hbaseconnect.source.read.TableGets;
+import io.hbaseconnect.source.read.HBaseTableReader;
 import io.hbaseconnect.source.read.TableScans;
-import io.hbaseconnect.source.read.WholeRow;
 import io.hbaseconnect.source.state.StateKey;
+import io.hbaseconnect.source.state.StateRange;
+import io.hbaseconnect.source.table.Change;
+import io.hbaseconnect.source.table.Cursor;
+import io.hbaseconnect.source.table.StoredRow;
+import io.hbaseconnect.source.table.TableReader;
 import io.hbaseconnect.source.validation.RowBounds;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.apache.hadoop.hbase.Cell;
-import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
 /** A table as a source's config reads it now. It sends and stores nothing. */
 public final class SourceTable {
-  private static final int CELLS_PER_CALL = 32;
 
   private final TableConfig config;
   private final TableDecoder decoder;
-  private final TableScans scans;
+  private final TableReader reader;
   private final KeyWriter keys;
   private final long openedAt = System.nanoTime();
 
@@ -66,7 +61,9 @@ public final class SourceTable {
             config.conditions(),
             () -> catalog.load(table, config.decoding().mapping().name()),
             descriptor.map(TableDescription::familiesOf).orElse(null));
-    scans = new TableScans(client, table, descriptor, config.reading(), decoder.current());
+    reader =
+        HBaseTableReader.of(
+            new TableScans(client, table, descriptor, config.reading(), decoder.current()));
     keys = new KeyWriter(decoder.current());
   }
 
@@ -76,7 +73,7 @@ public final class SourceTable {
 
   /** As it was when the table was opened. */
   public RowDecoder decoder() {
-    return scans.decoder();
+    return reader.decoder();
   }
 
   /** The keys that both the config and these bounds choose, in order. */
@@ -90,42 +87,26 @@ public final class SourceTable {
 
   /** Visits what a range holds, in order. */
   public void scan(KeyRange range, Consumer<Row> visitor) {
-    if (!decoder().readsAnything()) {
-      return;
-    } else if (decoder().isSubTable()) {
-      scanCells(range, visitor);
-      return;
-    }
-    try (SnapshotRows rows = new SnapshotRows(scans, range, () -> {})) {
-      for (RowKey row = rows.nextRow(); row != null; row = rows.nextRow()) {
-        WholeRow cells = rows.take(row);
-        if (cells.bytes() > 0) {
-          visitor.accept(read(row, cells, rows.readAt()));
-        }
+    StateRange all = StateRange.of(range);
+    for (StateKey from = all.start();
+        decoder().readsAnything() && from != null && all.contains(from); ) {
+      try (Cursor<StoredRow> rows = reader.scan(all.from(from))) {
+        visit(rows, visitor);
+        from = rows.stoppedAt();
       }
     }
   }
 
-  /** Visits each of these addresses, which are in order. One that is missing has no value. */
+  /**
+   * Visits each of these addresses, which are in order. A row that is missing has no value, and
+   * such a cell is left out.
+   */
   public void fetch(List<StateKey> addresses, Consumer<Row> visitor) {
-    if (!decoder().readsAnything()) {
-      return;
-    } else if (!decoder().isSubTable()) {
-      List<RowKey> rows = addresses.stream().map(StateKey::row).toList();
-      new RowFetcher(scans, false, () -> {})
-          .fetch(
-              rows, (index, cells, readAt) -> visitor.accept(read(rows.get(index), cells, readAt)));
-      return;
-    }
-    TableGets gets = scans.gets();
-    for (List<StateKey> some : Lists.partition(addresses, CELLS_PER_CALL)) {
-      List<Result> found =
-          gets.getAll(
-              Lists.transform(some, key -> gets.cell(key.row(), requireNonNull(key.column()))));
-      long readAt = System.nanoTime();
-      found.stream()
-          .filter(result -> !result.isEmpty())
-          .forEach(result -> visitor.accept(read(result.rawCells()[0], readAt)));
+    if (decoder().readsAnything()) {
+      try (Cursor<StoredRow> rows =
+          reader.fetch(addresses.stream().map(Change::undated).toList())) {
+        visit(rows, visitor);
+      }
     }
   }
 
@@ -135,44 +116,26 @@ public final class SourceTable {
         .map(address -> new Row(StateKey.of(address.row(), column(address)), keyOf(address), true));
   }
 
-  private void scanCells(KeyRange range, Consumer<Row> visitor) {
-    try (ResultStream cells = scans.newestCells(range, null)) {
-      for (Result part = cells.peek(); part != null; cells.skip(), part = cells.peek()) {
-        for (Cell cell : part.rawCells()) {
-          visitor.accept(read(cell, cells.readAt()));
-        }
+  private void visit(Cursor<StoredRow> rows, Consumer<Row> visitor) {
+    for (StoredRow row = rows.next(); row != null; row = rows.next()) {
+      if (!row.isMissing() || !decoder().isSubTable()) {
+        visitor.accept(read(row));
       }
     }
   }
 
-  private Row read(RowKey row, WholeRow cells, long readAt) {
-    RawRow missing = RawRow.missingRow(row.bytes(), 0);
-    Result result = cells.result();
-    return cells.isTooLarge()
-        ? unreadable(missing)
-        : read(result == null ? missing : RawRow.row(result, 0), missing, readAt);
-  }
-
-  private Row read(Cell cell, long readAt) {
-    byte[] row = CellUtil.cloneRow(cell);
-    Column column = Column.of(cell);
-    return read(
-        RawRow.cell(row, column, cell),
-        RawRow.deleted(row, column.family(), column.qualifier(), 0),
-        readAt);
-  }
-
-  private Row read(RawRow raw, RawRow address, long readAt) {
+  private Row read(StoredRow row) {
+    RawRow raw = row.raw();
     DecodedRow decoded;
     try {
-      decoded = decoder.decode(raw, readAt);
+      decoded = row.oversize() > 0 ? null : decoder.decode(raw, row.readAt());
     } catch (UnreadableRow | BadValue e) {
-      return unreadable(address);
+      return unreadable(raw.withoutCells());
     }
     return decoded == null
             || (decoded.value() != null && raw.weight() > config.reading().maxRecordBytes())
-        ? unreadable(address)
-        : new Row(StateKey.of(raw.row(), column(raw)), decoded, true);
+        ? unreadable(raw.withoutCells())
+        : new Row(requireNonNull(row.key()), decoded, true);
   }
 
   private Row unreadable(RawRow address) {

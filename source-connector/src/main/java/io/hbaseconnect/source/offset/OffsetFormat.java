@@ -61,9 +61,11 @@ public final class OffsetFormat {
           "The offset has version " + version + ", and this plugin reads versions 1 to 3.");
     }
     RangeWatermarks covered = watermarks(left, "");
-    // Whoever sets an offset back by hand means both parts.
-    RangeWatermarks certain =
-        version == WITH_CERTAIN ? watermarks(left, CERTAIN).atMost(covered) : covered;
+    if (version == WITH_CERTAIN) {
+      // The rest may be that of an aborted transaction. Whoever sets an offset back by hand means
+      // both parts.
+      covered = watermarks(left, CERTAIN).atMost(covered);
+    }
     JournalPosition journal =
         left.containsKey(WRITER)
             ? new JournalPosition(id(left, WRITER), number(left, SEQUENCE))
@@ -78,7 +80,7 @@ public final class OffsetFormat {
               + left.keySet()
               + " belong to no piece. Pieces count from 0, and each has N.from.");
     }
-    return new SourceOffset(covered, certain, form, journal);
+    return new SourceOffset(covered, form, journal);
   }
 
   private static void write(RangeWatermarks watermarks, Map<String, Object> written) {

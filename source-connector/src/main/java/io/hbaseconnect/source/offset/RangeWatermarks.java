@@ -77,6 +77,12 @@ public final class RangeWatermarks {
     return combine(this, (own, same) -> own.withState(0));
   }
 
+  /** Each fact with the id in the state that the other has for its keys. */
+  RangeWatermarks withStatesOf(RangeWatermarks other) {
+    return combine(
+        other, (own, theirs) -> own.equals(Watermark.UNREAD) ? own : own.withState(theirs.state()));
+  }
+
   /** Without the facts for which the other has a strictly later one. */
   RangeWatermarks withoutOutdated(RangeWatermarks other) {
     return combine(other, (own, theirs) -> theirs.compareTo(own) > 0 ? Watermark.UNREAD : own);

@@ -5,25 +5,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a source partition stores.
  *
- * @param covered what has been sent, unless this offset's transaction was aborted
- * @param certain what has been sent in any case. Only version 2 tells the two apart; since then the
- *     state's journal does
+ * @param covered what has been sent. The state's journal makes up for an aborted transaction
  * @param form of the records that were sent; null before version 3
  * @param journal the last batch whose records had all been sent
  */
 public record SourceOffset(
-    RangeWatermarks covered,
-    RangeWatermarks certain,
-    @Nullable TopicForm form,
-    @Nullable JournalPosition journal) {
-  static final SourceOffset NONE = of(RangeWatermarks.NONE);
-
-  SourceOffset(RangeWatermarks covered, RangeWatermarks certain) {
-    this(covered, certain, null, null);
-  }
-
+    RangeWatermarks covered, @Nullable TopicForm form, @Nullable JournalPosition journal) {
   static SourceOffset of(RangeWatermarks covered) {
-    return new SourceOffset(covered, covered);
+    return new SourceOffset(covered, null, null);
   }
 
   /** The latest time up to which any key is read. */
@@ -32,9 +21,5 @@ public record SourceOffset(
         .mapToLong(piece -> piece.watermark().done())
         .max()
         .orElseThrow();
-  }
-
-  SourceOffset merge(SourceOffset other) {
-    return new SourceOffset(covered.merge(other.covered), certain.merge(other.certain));
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Function;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.connect.errors.ConnectException;
 
@@ -15,11 +14,14 @@ public final class StoredOffsets {
   public static final StoredOffsets NONE = new StoredOffsets(Map.of());
 
   private final Map<Integer, SourceOffset> slots;
-  private final SourceOffset merged;
+  private final RangeWatermarks covered;
 
   StoredOffsets(Map<Integer, SourceOffset> slots) {
     this.slots = Map.copyOf(slots);
-    merged = slots.values().stream().reduce(SourceOffset.NONE, SourceOffset::merge);
+    covered =
+        slots.values().stream()
+            .map(SourceOffset::covered)
+            .reduce(RangeWatermarks.NONE, RangeWatermarks::merge);
   }
 
   /** Throws a {@link ConnectException} that names the partition at fault. */
@@ -45,16 +47,10 @@ public final class StoredOffsets {
     return new StoredOffsets(slots);
   }
 
-  /** Whether it matters to this task if the transaction of an offset of version 2 was committed. */
-  public boolean areInDoubt(int task, KeyRange split) {
-    return !own(task, SourceOffset::covered).equals(own(task, SourceOffset::certain))
-        || !merged.covered().pieces(split).equals(merged.certain().pieces(split));
-  }
-
-  /** The facts of a task's slot that no certain one has overtaken. */
-  RangeWatermarks own(int task, Function<SourceOffset, RangeWatermarks> part) {
-    return part.apply(slots.getOrDefault(task, SourceOffset.NONE))
-        .withoutOutdated(merged.certain());
+  /** The facts of a task's slot that no other has overtaken. */
+  RangeWatermarks own(int task) {
+    SourceOffset own = slots.get(task);
+    return own == null ? RangeWatermarks.NONE : own.covered().withoutOutdated(covered);
   }
 
   boolean isEmpty() {
@@ -77,17 +73,11 @@ public final class StoredOffsets {
 
   /** Whether any keys have their record in the state table. */
   public boolean namesState() {
-    return merged.covered().pieces(KeyRange.ALL).stream()
-        .anyMatch(piece -> piece.watermark().hasState());
+    return covered.pieces(KeyRange.ALL).stream().anyMatch(piece -> piece.watermark().hasState());
   }
 
   /** How far the table had been read when its last offsets were stored. */
   public RangeWatermarks covered() {
-    return merged.covered();
-  }
-
-  /** What all slots say together. */
-  SourceOffset merged() {
-    return merged;
+    return covered;
   }
 }

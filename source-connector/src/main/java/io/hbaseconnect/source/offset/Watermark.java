@@ -37,6 +37,11 @@ public record Watermark(long done, @Nullable Partial partial, long state)
     return state != 0;
   }
 
+  /** Whether an earlier attempt has sent this record of a partly sent row. */
+  public boolean hasSent(CellPosition position) {
+    return partial != null && position.compareTo(partial.last) <= 0;
+  }
+
   public Watermark withState(long id) {
     return new Watermark(done, partial, id);
   }

@@ -8,11 +8,14 @@ import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.source.assignment.MasterCalls;
 import io.hbaseconnect.source.config.ReadSettings;
+import io.hbaseconnect.source.table.ServerClock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.stream.LongStream;
 import org.apache.hadoop.hbase.ClusterMetrics;
 import org.apache.hadoop.hbase.ServerMetrics;
 import org.apache.hadoop.hbase.client.NoServerForRegionException;
@@ -20,13 +23,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A time that every region server's clock has reached. The master knows their last reports, of
- * which the oldest counts. That answer is large, so it is asked for once a minute and carried
- * forward by the ticker.
+ * Bounds on the region servers' clocks. The master knows their last reports, of which the oldest
+ * counts. That answer is large, so it is asked for once a minute and carried forward by the ticker.
  */
-public final class ClusterClock {
+public final class ClusterClock implements ServerClock {
   private static final Logger log = LoggerFactory.getLogger(ClusterClock.class);
   private static final Duration INTERVAL = Duration.ofMinutes(1);
+
+  /** A region server tells the master its time this often. */
+  private static final Duration REPORT_INTERVAL = Duration.ofSeconds(3);
+
+  /** The master turns away a server whose clock differs by more. */
+  private static final Duration MAX_SKEW = Duration.ofSeconds(30);
 
   /**
    * A report is a few seconds old, and that of a server that hangs older still, so the best of so
@@ -41,6 +49,7 @@ public final class ClusterClock {
   /** Each is the servers' milliseconds less the ticker's. */
   private final Queue<Long> offsets = EvictingQueue.create(READINGS);
 
+  private long spreadMillis;
   private long nextReading;
   private boolean denied;
 
@@ -57,21 +66,33 @@ public final class ClusterClock {
   }
 
   /** Throws {@link HBaseFailure} until the master has answered once. */
+  @Override
   public synchronized long millis() {
     if (offsets.isEmpty() || ticker.read() - nextReading >= 0) {
       (offsets.isEmpty() ? Optional.of(ask(client)) : master.ask(this::ask))
-          .ifPresent(millis -> offsets.add(millis - NANOSECONDS.toMillis(ticker.read())));
+          .ifPresent(
+              reports -> {
+                offsets.add(reports.getMin() - NANOSECONDS.toMillis(ticker.read()));
+                spreadMillis = Math.min(reports.getMax() - reports.getMin(), MAX_SKEW.toMillis());
+              });
       nextReading = ticker.read() + INTERVAL.toNanos();
     }
     return NANOSECONDS.toMillis(ticker.read()) + Collections.max(offsets);
   }
 
-  private long ask(HBaseClient hbaseClient) {
+  @Override
+  public synchronized long latestMillis() {
+    return millis() + spreadMillis + REPORT_INTERVAL.toMillis();
+  }
+
+  private LongSummaryStatistics ask(HBaseClient hbaseClient) {
     String action = "read the region servers' clocks";
+    if (denied) {
+      return LongStream.of(System.currentTimeMillis()).summaryStatistics();
+    }
     try {
-      return denied
-          ? System.currentTimeMillis()
-          : hbaseClient
+      LongSummaryStatistics reports =
+          hbaseClient
               .call(
                   action,
                   hbase ->
@@ -83,8 +104,11 @@ public final class ClusterClock {
               .stream()
               .mapToLong(ServerMetrics::getReportTimestamp)
               .filter(millis -> millis > 0)
-              .min()
-              .orElseThrow(() -> HBaseFailure.of(action, new NoServerForRegionException()));
+              .summaryStatistics();
+      if (reports.getCount() == 0) {
+        throw HBaseFailure.of(action, new NoServerForRegionException());
+      }
+      return reports;
     } catch (HBaseFailure e) {
       if (!e.isDenied()) {
         throw e;
@@ -94,7 +118,7 @@ public final class ClusterClock {
           "The user may not read the servers' clocks, so windows end by this worker's. Add to {} as"
               + " much as it can be ahead of theirs.",
           ReadSettings.DELAY);
-      return System.currentTimeMillis();
+      return ask(hbaseClient);
     }
   }
 }

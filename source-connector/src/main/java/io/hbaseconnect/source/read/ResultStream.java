@@ -7,99 +7,177 @@ import io.hbaseconnect.common.connection.ConnectionSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.source.offset.RowKey;
+import io.hbaseconnect.source.table.Cursor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.AdvancedScanResultConsumer;
 import org.apache.hadoop.hbase.client.AsyncConnection;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
-import org.apache.hadoop.hbase.client.metrics.ScanMetrics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A running scan. One batch is fetched while the one before it is worked on, and then the scanner
- * waits, so memory stays at a few times {@code hbase.client.scanner.max.result.size}.
+ * A running scan, by rows or by cells. A scan that has lost its scanner, as when a region moves, is
+ * made again from the row that it had reached. Calls wait, and throw {@link HBaseFailure}.
  */
 public final class ResultStream implements AutoCloseable {
-  private static final Result[] NONE = {};
-
   /** A server that finds nothing answers after half of a call's time. */
   private static final Duration PAUSING_CALL = Duration.ofSeconds(10);
 
-  private static final long LOOK_MILLIS = 50;
-  private static final long LOOKS_PER_SECOND = 1000 / LOOK_MILLIS;
-
-  private final String action;
-  private final Runnable whileWaiting;
-  private final BlockingQueue<Batch> batches = new LinkedBlockingQueue<>();
-  private BooleanSupplier hurries = () -> false;
-  private Batch batch = new Batch(NONE, null, null, false);
+  private final HBaseClient client;
+  private final TableName table;
+  private final Scan scan;
+  private ScanAnswers answers;
+  private ScanAnswers.@Nullable Answer answer;
   private int index;
-  private boolean closed;
+  private int cellIndex;
+  private @Nullable Result lastTaken;
 
-  /** The resumer lets the scan go on. */
-  private static final class Batch {
-    private final Result[] results;
-    private final AdvancedScanResultConsumer.@Nullable ScanResumer resumer;
-    private final @Nullable Throwable failure;
-    private final boolean last;
-    private final long arrivedAt = System.nanoTime();
+  public ResultStream(HBaseClient client, TableName table, Scan scan) {
+    this.client = client;
+    this.table = table;
+    this.scan = scan;
+    answers = open(client, table, copy(scan));
+  }
 
-    Batch(
-        Result[] results,
-        AdvancedScanResultConsumer.@Nullable ScanResumer resumer,
-        @Nullable Throwable failure,
-        boolean last) {
-      this.results = results;
-      this.resumer = resumer;
-      this.failure = failure;
-      this.last = last;
-    }
+  /** The row of the next result; null at the end. */
+  public @Nullable RowKey nextRow() {
+    Result result = peek();
+    return result == null ? null : new RowKey(result.getRow());
+  }
 
-    void resume() {
-      if (resumer != null) {
-        resumer.resume();
+  /**
+   * Adds up the parts of this row, if that is the next. They are all from one state of the row.
+   *
+   * @param add returns false to refuse the row
+   * @return null if the row was refused, or the scan has paused within it
+   */
+  public <T> @Nullable T takeRow(RowKey row, Supplier<T> empty, BiPredicate<T, Result> add) {
+    while (true) {
+      try {
+        T sum = empty.get();
+        for (Result part = peekIn(row); part != null; part = peekIn(row)) {
+          skip(part);
+          if (!add.test(sum, part)) {
+            return null;
+          }
+        }
+        RowKey paused = pausedAt();
+        return paused == null || row.isBefore(paused) ? sum : null;
+      } catch (ScanContinuity.Broken e) {
+        lastTaken = null;
       }
     }
   }
 
   /**
-   * A scan that asks for a cursor has found nothing for a while, and has given all the rows before
-   * this one.
+   * The next cell of this row, which stays the next. Throws {@link ScanContinuity.Broken} if the
+   * row begins again.
    */
-  public static final class Paused extends RuntimeException {
-    private final transient RowKey row;
+  @Nullable Cell peekCell(RowKey row) {
+    Result part = peekIn(row);
+    return part == null ? null : part.rawCells()[cellIndex];
+  }
 
-    private Paused(RowKey row) {
-      super(null, null, false, false);
-      this.row = row;
-    }
-
-    public RowKey row() {
-      return row;
+  /** Moves past the cell that {@link #peekCell} gave. */
+  void skipCell() {
+    Result part = requireNonNull(answer).results().get(index);
+    if (++cellIndex == part.size()) {
+      skip(part);
     }
   }
 
-  private ResultStream(String action, Runnable whileWaiting) {
-    this.action = action;
-    this.whileWaiting = whileWaiting;
+  /** As {@link Cursor#awaitNext}. */
+  boolean awaitNext() {
+    if (isSpent()) {
+      receive(1000);
+    }
+    return !isSpent();
   }
 
   /**
-   * Starts a scan. {@code whileWaiting} runs after each second in which nothing came, unless it is
-   * {@linkplain #hurriedBy hurried}.
+   * Where a scan that asks for a cursor has ended early. It has given all the rows before this one.
    */
-  public static ResultStream open(
-      HBaseClient client, TableName table, Scan scan, Runnable whileWaiting) {
-    ResultStream stream = new ResultStream("read table " + table, whileWaiting);
-    AsyncConnection hbase = client.call(stream.action, CompletableFuture::completedFuture);
+  @Nullable RowKey pausedAt() {
+    return answer == null ? null : answer.pausedAt();
+  }
+
+  /** The {@link System#nanoTime} by which every result given so far had been read. */
+  long readAt() {
+    return answer == null ? System.nanoTime() : answer.arrivedAt();
+  }
+
+  @Override
+  public void close() {
+    answers.close();
+  }
+
+  /** It does not wait for another answer once the row is known to have ended. */
+  private @Nullable Result peekIn(RowKey row) {
+    if (lastTaken != null
+        && !lastTaken.mayHaveMoreCellsInRow()
+        && Arrays.equals(lastTaken.getRow(), row.bytes())) {
+      return null;
+    }
+    Result result = peek();
+    return result != null && Arrays.equals(result.getRow(), row.bytes()) ? result : null;
+  }
+
+  private @Nullable Result peek() {
+    while (true) {
+      while (isSpent()) {
+        receive(Long.MAX_VALUE);
+      }
+      ScanAnswers.Answer current = requireNonNull(answer);
+      if (current.failure() instanceof ScanContinuity.Broken) {
+        restart();
+      } else if (current.failure() != null) {
+        throw HBaseFailure.of("read table " + table, current.failure());
+      } else {
+        return current.isLast() ? null : current.results().get(index);
+      }
+    }
+  }
+
+  private void restart() {
+    Result last = lastTaken;
+    boolean withinRow = last != null && last.mayHaveMoreCellsInRow();
+    if (last != null) {
+      scan.withStartRow(last.getRow(), withinRow);
+    }
+    answers = open(client, table, copy(scan));
+    answer = null;
+    if (withinRow) {
+      throw new ScanContinuity.Broken();
+    }
+  }
+
+  private boolean isSpent() {
+    return answer == null || (index == answer.results().size() && !answer.isLast());
+  }
+
+  private void receive(long millis) {
+    ScanAnswers.Answer next = answers.poll(millis);
+    if (next != null) {
+      answer = next;
+      index = 0;
+    }
+  }
+
+  private void skip(Result part) {
+    lastTaken = part;
+    index++;
+    cellIndex = 0;
+  }
+
+  private static ScanAnswers open(HBaseClient client, TableName table, Scan scan) {
+    AsyncConnection hbase = client.call("read table " + table, CompletableFuture::completedFuture);
     var builder =
         hbase
             .getTableBuilder(table)
@@ -109,175 +187,17 @@ public final class ResultStream implements AutoCloseable {
           .setScanTimeout(PAUSING_CALL.toMillis(), MILLISECONDS)
           .setReadRpcTimeout(PAUSING_CALL.toMillis(), MILLISECONDS);
     }
-    builder
-        .build()
-        .scan(
-            scan.setScanMetricsEnabled(true), stream.new Receiver(new RowKey(scan.getStartRow())));
-    return stream;
+    ScanAnswers answers = new ScanAnswers(new RowKey(scan.getStartRow()));
+    builder.build().scan(scan.setScanMetricsEnabled(true), answers);
+    return answers;
   }
 
-  /** Has {@code whileWaiting} run before its second is over, whenever this is true. */
-  public ResultStream hurriedBy(BooleanSupplier condition) {
-    hurries = condition;
-    return this;
-  }
-
-  static ResultStream empty() {
-    ResultStream stream = new ResultStream("", () -> {});
-    stream.batch = new Batch(NONE, null, null, true);
-    return stream;
-  }
-
-  /**
-   * The next result, which stays the next; null at the end. Throws {@link HBaseFailure} or {@link
-   * ScanContinuity.Broken}.
-   */
-  public @Nullable Result peek() {
-    for (int look = 1; index == batch.results.length && !batch.last; look++) {
-      Batch next = Interruption.await(() -> batches.poll(LOOK_MILLIS, MILLISECONDS));
-      if (next != null) {
-        batch = next;
-        index = 0;
-        next.resume();
-      } else if (look % LOOKS_PER_SECOND == 0 || hurries.getAsBoolean()) {
-        whileWaiting.run();
-      }
-    }
-    if (batch.failure instanceof ScanContinuity.Broken broken) {
-      throw broken;
-    } else if (batch.failure instanceof Paused paused) {
-      throw paused;
-    } else if (batch.failure != null) {
-      throw HBaseFailure.of(action, batch.failure);
-    }
-    return index < batch.results.length ? batch.results[index] : null;
-  }
-
-  /** The row of the next result; null at the end. */
-  public @Nullable RowKey nextRow() {
-    Result result = peek();
-    return result == null ? null : new RowKey(result.getRow());
-  }
-
-  /** The lesser of the next row and another scan's; null if both have ended. */
-  public @Nullable RowKey leastRow(@Nullable RowKey other) {
-    RowKey own = nextRow();
-    return own == null || (other != null && other.isBefore(own)) ? other : own;
-  }
-
-  /** The next result, if it is of this row. */
-  @Nullable Result take(RowKey row) {
-    Result result = peek();
-    if (result == null || !Arrays.equals(result.getRow(), row.bytes())) {
-      return null;
-    }
-    skip();
-    return result;
-  }
-
-  /** Gives the cells of this row, if that is the next. A wide row comes in several results. */
-  public void takeRow(RowKey row, Consumer<Cell> action) {
-    for (Result part = take(row); part != null; part = take(row)) {
-      for (Cell cell : part.rawCells()) {
-        action.accept(cell);
-      }
-      if (!part.mayHaveMoreCellsInRow()) {
-        return;
-      }
-    }
-  }
-
-  /** This row in one piece, if that is the next. */
-  public WholeRow takeWhole(RowKey row, long maxHeldBytes) {
-    WholeRow whole = new WholeRow(maxHeldBytes);
-    for (Result part = take(row); part != null; part = take(row)) {
-      whole.add(part);
-      if (!part.mayHaveMoreCellsInRow()) {
-        break;
-      }
-    }
-    return whole;
-  }
-
-  /** Moves past the result that {@link #peek} gave. */
-  public void skip() {
-    index++;
-  }
-
-  /** The {@link System#nanoTime} by which every result given so far had been read. */
-  public long readAt() {
-    return batch.arrivedAt;
-  }
-
-  /** A waiting scanner is woken, so that it can be ended on its server. */
-  @Override
-  public void close() {
-    synchronized (batches) {
-      closed = true;
-    }
-    batches.forEach(Batch::resume);
-  }
-
-  /** Runs on HBase's network threads. */
-  private final class Receiver implements AdvancedScanResultConsumer {
-    private final RowKey start;
-    private volatile @Nullable ScanContinuity continuity;
-
-    Receiver(RowKey start) {
-      this.start = start;
-    }
-
-    @Override
-    public void onScanMetricsCreated(ScanMetrics counters) {
-      continuity = new ScanContinuity(counters);
-    }
-
-    @Override
-    public void onNext(Result[] results, ScanController controller) {
-      synchronized (batches) {
-        if (goesOn(controller)) {
-          batches.add(new Batch(results, controller.suspend(), null, false));
-        }
-      }
-    }
-
-    @Override
-    public void onHeartbeat(ScanController controller) {
-      synchronized (batches) {
-        RowKey reached =
-            controller.cursor().map(cursor -> new RowKey(cursor.getRow())).orElse(start);
-        if (goesOn(controller) && start.isBefore(reached)) {
-          closed = true;
-          onError(new Paused(reached));
-          controller.terminate();
-        }
-      }
-    }
-
-    private boolean goesOn(ScanController controller) {
-      if (!closed && !requireNonNull(continuity).holdsAtAnswer()) {
-        closed = true;
-        onError(new ScanContinuity.Broken());
-      }
-      if (closed) {
-        controller.terminate();
-      }
-      return !closed;
-    }
-
-    @Override
-    public void onError(Throwable error) {
-      batches.add(new Batch(NONE, null, error, true));
-    }
-
-    @Override
-    public void onComplete() {
-      batches.add(
-          new Batch(
-              NONE,
-              null,
-              requireNonNull(continuity).holdsAtEnd() ? null : new ScanContinuity.Broken(),
-              true));
+  /** HBase's client writes its position into the scan that it is given. */
+  private static Scan copy(Scan scan) {
+    try {
+      return new Scan(scan);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

@@ -22,13 +22,12 @@ import org.apache.hadoop.hbase.util.FutureUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The gets of one cycle or step. Calls wait, and throw {@link HBaseFailure}. */
-public record TableGets(
-    HBaseClient client, TableName table, ReadSettings settings, RowDecoder decoder) {
+record TableGets(HBaseClient client, TableName table, ReadSettings settings, RowDecoder decoder) {
   /**
    * Asks for one key of a row's mapped cells. Only a get that finds nothing proves that they are
    * gone: a scan can end early without a word.
    */
-  public Get probe(RowKey row) {
+  Get probe(RowKey row) {
     Get get =
         new Get(row.bytes())
             .setFilter(new FilterList(new FirstKeyOnlyFilter(), new KeyOnlyFilter()));
@@ -41,19 +40,20 @@ public record TableGets(
   }
 
   /** As {@link #probe(RowKey)}, for one cell, or with a null qualifier for a family. */
-  public Get probe(RowKey row, byte[] family, byte @Nullable [] qualifier) {
+  Get probe(RowKey row, byte[] family, byte @Nullable [] qualifier) {
     Get get = probe(row);
     get.getFamilyMap().clear();
     return qualifier == null ? get.addFamily(family) : get.addColumn(family, qualifier);
   }
 
   /** Asks for the newest version of a cell. */
-  public Get cell(RowKey row, Column column) {
+  Get cell(RowKey row, Column column) {
     return probe(row, column.family(), column.qualifier()).setFilter(null);
   }
 
-  /** Whether each probe finds something. */
-  public List<Boolean> find(List<Get> probes) {
+  /** Whether each row has a mapped cell. */
+  List<Boolean> find(List<RowKey> rows) {
+    List<Get> probes = rows.stream().map(this::probe).toList();
     return client
         .call("read table " + table, hbase -> hbase.getTable(table).getAll(probes))
         .stream()
@@ -62,7 +62,7 @@ public record TableGets(
   }
 
   /** For gets that each name one family. One that has been dropped has no cells. */
-  public List<Result> getAll(List<Get> gets) {
+  List<Result> getAll(List<Get> gets) {
     String action = "read table " + table;
     return client.call(
         action,

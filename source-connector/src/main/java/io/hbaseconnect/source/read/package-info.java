@@ -1,4 +1,4 @@
-/** Scans and fetches from a table, in bounded memory. */
+/** Reads a table in HBase, in bounded memory, and watches its mapping and its regions. */
 @NullMarked
 package io.hbaseconnect.source.read;
 

@@ -1,25 +1,24 @@
 package io.hbaseconnect.source.state;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Ticker;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import io.hbaseconnect.source.offset.Delivery;
 import io.hbaseconnect.source.offset.JournalPosition;
 import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * before Connect gets its records. Once Connect has answered for all, they enter the state, and the
  * journal's cell is deleted. What a crash leaves there is for {@link JournalRecovery}.
  *
- * <p>One thread drives it, until another closes it. Any may answer.
+ * <p>Thread-safe.
  */
 public final class Journal {
   /** A task whose rows are this old when Kafka has them may have been replaced meanwhile. */
@@ -46,7 +45,7 @@ public final class Journal {
   private final Ticker ticker;
   private final Supplier<Delivery> delivery;
   private final Deque<Batch> sealed = new ArrayDeque<>();
-  private @Nullable Batch open;
+  private final List<Batch> open = new ArrayList<>();
   private long doubtEnd;
   private long confirmedBatches;
 
@@ -73,15 +72,18 @@ public final class Journal {
     final long id;
     final boolean dense;
     final long readAt;
-    final long sequence;
     final List<Receipt> receipts = new ArrayList<>();
+    long sequence;
     @Nullable StateCell cell;
 
-    Batch(long id, boolean dense, long readAt, long sequence) {
+    Batch(long id, boolean dense, long readAt) {
       this.id = id;
       this.dense = dense;
       this.readAt = readAt;
-      this.sequence = sequence;
+    }
+
+    StateEntry entry(Receipt receipt) {
+      return new StateEntry(receipt.key, receipt.digest, StateEntry.NO_OFFSET, sequence);
     }
 
     boolean isAnswered() {
@@ -114,56 +116,43 @@ public final class Journal {
     doubtEnd = ticker.read();
   }
 
-  /** Whether the open batch can take such a record. */
-  public synchronized boolean takes(long id, boolean dense) {
-    return open == null || (open.id == id && open.dense == dense);
-  }
-
-  public synchronized boolean isFull() {
-    return open != null && open.receipts.size() >= state.limits().batchEntries();
-  }
-
   /**
-   * Adds a record to the open batch, which {@link #takes} it.
+   * Adds a record that has not left yet.
    *
-   * @param dense whether the batch has all the keys from its first to its last, as in a snapshot
+   * @param dense whether it follows the last without a key in between, as in a snapshot
    * @param readAt when its row was read, by the ticker
    */
   public synchronized Receipt add(long id, boolean dense, StateKey key, long digest, long readAt) {
-    if (open == null) {
-      open = new Batch(id, dense, readAt, state.tick());
+    Batch batch = Iterables.getLast(open, null);
+    if (batch == null || batch.id != id || batch.dense != dense) {
+      batch = new Batch(id, dense, readAt);
+      open.add(batch);
     }
     Receipt receipt = new Receipt(key, digest);
-    open.receipts.add(receipt);
+    batch.receipts.add(receipt);
     return receipt;
   }
 
   /**
-   * Writes the open batch, whose records may then leave. Returns what the offset of its last record
-   * is to say.
+   * Writes the records so far, which may then leave. Returns what the offset of the last is to say.
    */
   public synchronized Optional<JournalPosition> seal() {
-    Batch batch = open;
-    if (batch == null) {
-      return Optional.empty();
+    JournalPosition position = null;
+    for (; !open.isEmpty(); sealed.addLast(open.remove(0))) {
+      Batch batch = open.get(0);
+      // A write that has failed may yet have landed, and the next try must replace it.
+      batch.sequence = batch.cell == null ? state.tick() : batch.sequence;
+      position = new JournalPosition(state.writer(), batch.sequence);
+      batch.cell =
+          JournalCell.write(
+              state,
+              batch.id,
+              position,
+              batch.dense,
+              batch.receipts.stream().map(batch::entry).toList());
+      state.store().put(List.of(batch.cell));
     }
-    JournalPosition position = new JournalPosition(state.writer(), batch.sequence);
-    batch.cell =
-        JournalCell.write(
-            state,
-            batch.id,
-            position,
-            batch.dense,
-            batch.receipts.stream()
-                .map(
-                    receipt ->
-                        new StateEntry(
-                            receipt.key, receipt.digest, StateEntry.NO_OFFSET, batch.sequence))
-                .toList());
-    state.store().put(List.of(batch.cell));
-    sealed.addLast(batch);
-    open = null;
-    return Optional.of(position);
+    return Optional.ofNullable(position);
   }
 
   /** Moves the batches that have been answered into the state. */
@@ -183,10 +172,6 @@ public final class Journal {
     }
   }
 
-  public synchronized boolean isIdle() {
-    return sealed.isEmpty();
-  }
-
   /** Tells, from then on, whether Kafka has every batch that is sealed now. */
   public synchronized BooleanSupplier whenDelivered() {
     long awaited = confirmedBatches + sealed.size();
@@ -197,12 +182,19 @@ public final class Journal {
     return confirmedBatches >= batches;
   }
 
-  /** The keys for which the state is about to change. */
-  public synchronized Set<StateKey> underWay() {
-    return Stream.concat(sealed.stream(), Stream.ofNullable(open))
-        .flatMap(batch -> batch.receipts.stream())
-        .map(receipt -> receipt.key)
-        .collect(toSet());
+  /** The entries that the state is about to get for some keys. They outrank all that it has. */
+  public synchronized Map<StateKey, StateEntry> underWay(Predicate<StateKey> wanted) {
+    Map<StateKey, StateEntry> entries = new HashMap<>();
+    for (Batch batch : Iterables.concat(sealed, open)) {
+      for (Receipt receipt : batch.receipts) {
+        if (wanted.test(receipt.key)) {
+          entries.put(
+              receipt.key,
+              new StateEntry(receipt.key, receipt.digest, StateEntry.NO_OFFSET, Long.MAX_VALUE));
+        }
+      }
+    }
+    return entries;
   }
 
   private void confirm(List<Batch> batches) {

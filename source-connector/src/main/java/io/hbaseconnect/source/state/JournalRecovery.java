@@ -1,6 +1,5 @@
 package io.hbaseconnect.source.state;
 
-import io.hbaseconnect.source.offset.Delivery;
 import io.hbaseconnect.source.offset.JournalPosition;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,13 +19,13 @@ public record JournalRecovery(
    * an offset covers them and the worker has transactions: any other worker may have read the
    * offset of an aborted one.
    *
-   * @return false if that is not known yet, and matters
+   * @return the entries of the batches that wait until that is known
    */
-  public boolean recover(long id, StateRange range) {
+  public List<StateEntry> recover(long id, StateRange range) {
     Delivery known = delivery.get();
     // Transactions keep an earlier task from sending anything after this one has started.
     long latest = known == Delivery.TRANSACTIONAL ? state.startedAt() : Long.MAX_VALUE;
-    List<JournalPosition> undecided = new ArrayList<>();
+    List<StateEntry> undecided = new ArrayList<>();
     JournalCell.forEach(
         state,
         id,
@@ -35,7 +34,7 @@ public record JournalRecovery(
           boolean covered =
               committed.stream().anyMatch(position -> position.covers(batch.position()));
           if (covered && known == Delivery.UNKNOWN) {
-            undecided.add(batch.position());
+            undecided.addAll(batch.entries());
             return;
           }
           Map<StateKey, StateEntry> last = new TreeMap<>();
@@ -55,7 +54,11 @@ public record JournalRecovery(
               .put(batch.dense() ? state.packs(id, entries) : state.singles(id, entries, false));
           state.store().delete(List.of(batch.cell()));
         });
-    return undecided.isEmpty();
+    return undecided;
+  }
+
+  public boolean canDecide() {
+    return delivery.get() != Delivery.UNKNOWN;
   }
 
   /**

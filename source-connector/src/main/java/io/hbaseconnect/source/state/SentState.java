@@ -5,6 +5,7 @@ import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -23,7 +24,7 @@ public final class SentState {
   private static final int PACK_KEY_BYTES = 1 << 16;
 
   /** So many packs that begin before a slice are searched for entries within it. */
-  private static final int EARLIER_PACKS = 4;
+  static final int EARLIER_PACKS = 4;
 
   private final StateStore store;
   private final StateRows rows;
@@ -32,6 +33,10 @@ public final class SentState {
   private final RandomGenerator random;
   private final long writer;
   private final long startedAt;
+
+  /** A scan is no snapshot, so a lookup must not run while its packs are replaced. */
+  private final Object repacking = new Object();
+
   private long sequence;
 
   public SentState(
@@ -116,13 +121,24 @@ public final class SentState {
         .stop();
   }
 
-  /** Stores a slice as packs without outdated entries, and with these keys as pending. */
-  public void repack(long id, StateSlice slice, Set<StateKey> pending) {
+  /** The entries that count for some keys, which are in order, given these further facts. */
+  public Map<StateKey, StateEntry> find(long id, List<StateKey> keys, List<StateEntry> more) {
+    synchronized (repacking) {
+      return new StateLookup(store, rows, id).find(keys, more);
+    }
+  }
+
+  /**
+   * Stores a slice as packs without outdated entries, and with these keys as pending from a
+   * {@linkplain #tick sequence} on.
+   */
+  public void repack(long id, StateSlice slice, Set<StateKey> pending, long since) {
     if (!slice.isPacked() || !pending.isEmpty()) {
-      store.put(
-          slice.repacked(pending, tick()).stream()
-              .flatMap(run -> packs(id, run).stream())
-              .toList());
+      List<StateCell> packs =
+          slice.repacked(pending, since).stream().flatMap(run -> packs(id, run).stream()).toList();
+      synchronized (repacking) {
+        store.put(packs);
+      }
       store.delete(slice.cells());
     }
   }
@@ -168,7 +184,8 @@ public final class SentState {
     return startedAt;
   }
 
-  synchronized long tick() {
+  /** A sequence that is greater than all before. */
+  public synchronized long tick() {
     sequence = Math.max(Math.max(sequence, startedAt) + 1, clock.millis());
     return sequence;
   }

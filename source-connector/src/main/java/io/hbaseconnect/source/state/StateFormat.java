@@ -19,7 +19,7 @@ import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** The values of the state table's cells: a version, a body and a CRC-32C of both. */
-final class StateFormat {
+public final class StateFormat {
   private static final byte VERSION = 1;
 
   /** The most bytes of an entry's five numbers. */
@@ -118,34 +118,13 @@ final class StateFormat {
         body.hasRemaining() ? key(body, body.remaining()) : null);
   }
 
-  static byte[] write(ResendRequest request) {
-    ByteArrayDataOutput body = ByteStreams.newDataOutput();
-    body.writeInt(request.keys().size());
-    request.keys().forEach(key -> putSized(body, key.bytes()));
-    request.ranges().forEach(range -> putRange(body, range));
-    return seal(ByteBuffer.wrap(body.toByteArray()));
-  }
-
-  static ResendRequest readRequest(byte[] value) {
-    ByteBuffer body = open(value);
-    List<StateKey> keys = new ArrayList<>();
-    for (int count = body.getInt(); keys.size() < count; ) {
-      keys.add(key(body, body.getInt()));
-    }
-    List<StateRange> ranges = new ArrayList<>();
-    while (body.hasRemaining()) {
-      ranges.add(range(body));
-    }
-    return new ResendRequest(keys, ranges);
-  }
-
-  static byte[] write(StateRange range) {
+  public static byte[] write(StateRange range) {
     ByteArrayDataOutput body = ByteStreams.newDataOutput();
     putRange(body, range);
     return seal(ByteBuffer.wrap(body.toByteArray()));
   }
 
-  static StateRange readRange(byte[] value) {
+  public static StateRange readRange(byte[] value) {
     return range(open(value));
   }
 
@@ -173,19 +152,19 @@ final class StateFormat {
     return new TaskReport(split, deliveredUpTo, metrics);
   }
 
-  private static void putRange(ByteArrayDataOutput body, StateRange range) {
+  public static void putRange(ByteArrayDataOutput body, StateRange range) {
     StateKey stop = range.stop();
     putSized(body, range.start().bytes());
     putSized(body, stop == null ? new byte[0] : stop.bytes());
   }
 
-  private static StateRange range(ByteBuffer body) {
+  public static StateRange range(ByteBuffer body) {
     StateKey start = key(body, body.getInt());
     int length = body.getInt();
     return new StateRange(start, length == 0 ? null : key(body, length));
   }
 
-  static void putSized(ByteArrayDataOutput body, byte[] bytes) {
+  public static void putSized(ByteArrayDataOutput body, byte[] bytes) {
     body.writeInt(bytes.length);
     body.write(bytes);
   }
@@ -195,23 +174,23 @@ final class StateFormat {
     body.put(varint, 0, BinaryData.encodeLong(number, varint, 0));
   }
 
-  private static StateKey key(ByteBuffer body, int length) {
+  public static StateKey key(ByteBuffer body, int length) {
     return new StateKey(bytes(body, length));
   }
 
-  static byte[] bytes(ByteBuffer body, int length) {
+  public static byte[] bytes(ByteBuffer body, int length) {
     byte[] bytes = new byte[length];
     body.get(bytes);
     return bytes;
   }
 
-  static byte[] seal(ByteBuffer body) {
+  public static byte[] seal(ByteBuffer body) {
     ByteBuffer value =
         ByteBuffer.allocate(1 + body.remaining() + Integer.BYTES).put(VERSION).put(body);
     return value.putInt(checksum(value.array())).array();
   }
 
-  static ByteBuffer open(byte[] value) {
+  public static ByteBuffer open(byte[] value) {
     int end = value.length - Integer.BYTES;
     if (end < 1 || ByteBuffer.wrap(value).getInt(end) != checksum(value)) {
       throw new DamagedState("has a cell that fails its checksum");

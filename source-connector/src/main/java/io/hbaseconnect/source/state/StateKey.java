@@ -49,6 +49,9 @@ public final class StateKey implements Comparable<StateKey> {
   }
 
   public RowKey row() {
+    if (!Bytes.contains(bytes, (byte) 0)) {
+      return new RowKey(bytes);
+    }
     ByteArrayDataOutput row = ByteStreams.newDataOutput();
     int end = rowEnd();
     for (int at = 0; at < end; at += bytes[at] == 0 ? 2 : 1) {
@@ -74,12 +77,18 @@ public final class StateKey implements Comparable<StateKey> {
     return other == null || compareTo(other) < 0;
   }
 
+  /** The least key that is greater than this one. */
+  public StateKey next() {
+    return new StateKey(Arrays.copyOf(bytes, bytes.length + 1));
+  }
+
   /** How many bytes it takes. */
   public int length() {
     return bytes.length;
   }
 
-  byte[] bytes() {
+  /** The array must not be changed. */
+  public byte[] bytes() {
     return bytes;
   }
 

@@ -2,7 +2,6 @@ package io.hbaseconnect.source.state;
 
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.RowKey;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +11,6 @@ public record StateRange(StateKey start, @Nullable StateKey stop) {
   public static StateRange of(KeyRange rows) {
     RowKey stop = rows.stop();
     return new StateRange(StateKey.of(rows.start()), stop == null ? null : StateKey.of(stop));
-  }
-
-  static StateRange of(StateKey key) {
-    return new StateRange(key, new StateKey(Arrays.copyOf(key.bytes(), key.bytes().length + 1)));
   }
 
   /** Whether each of its keys is in one of the others. */

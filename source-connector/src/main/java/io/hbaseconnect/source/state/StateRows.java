@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +25,10 @@ public record StateRows(String connector, String table) {
   /**
    * No record of what was sent has this id. Its rows are what tasks and operators tell each other.
    */
-  static final long MESSAGES = 0;
+  public static final long MESSAGES = 0;
 
   /** What a row holds. A registration comes first among the rows of its id. */
-  enum Kind {
+  public enum Kind {
     REGISTRATION('a'),
     PEER('b'),
     POSITION('c'),
@@ -69,6 +71,10 @@ public record StateRows(String connector, String table) {
     }
   }
 
+  public static StateRows of(SourceConfig config, TableName table) {
+    return new StateRows(config.connectorName(), table.getNameAsString());
+  }
+
   /** The ids of all connectors. */
   public static List<Found> findAll(StateStore store) {
     return find(store, new byte[0], new byte[] {-1});
@@ -78,7 +84,7 @@ public record StateRows(String connector, String table) {
     return find(store, start(MESSAGES + 1), start(Long.MAX_VALUE));
   }
 
-  byte[] row(long id, Kind kind) {
+  public byte[] row(long id, Kind kind) {
     return Bytes.add(start(id), new byte[] {kind.letter});
   }
 
@@ -87,7 +93,7 @@ public record StateRows(String connector, String table) {
   }
 
   /** Just after the rows of this kind that can hold a key before the stop. */
-  byte[] stop(long id, Kind kind, @Nullable StateKey stop) {
+  public byte[] stop(long id, Kind kind, @Nullable StateKey stop) {
     return stop == null
         ? Bytes.add(start(id), new byte[] {(byte) (kind.letter + 1)})
         : Bytes.add(row(id, kind, stop), new byte[stop.bytes().length > MAX_KEY ? 1 : 0]);

@@ -68,12 +68,10 @@ public final class StateSlice {
 
   /** For each key in the range that the topic may hold, the entry that counts. */
   public List<StateEntry> entries() {
-    return latest().filter(entry -> entry.digest() != RowDigest.ABSENT).toList();
-  }
-
-  /** The same with the tombstones that it still knows. */
-  Stream<StateEntry> latest() {
-    return facts.stream().map(StateEntry::latest).filter(entry -> range.contains(entry.key()));
+    return facts.stream()
+        .map(StateEntry::latest)
+        .filter(entry -> range.contains(entry.key()) && entry.digest() != RowDigest.ABSENT)
+        .toList();
   }
 
   /** Whether it is nothing but singles that were written at this time or later. */

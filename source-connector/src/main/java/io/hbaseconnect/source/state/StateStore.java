@@ -3,6 +3,7 @@ package io.hbaseconnect.source.state;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.hbase.util.Bytes;
 
 /**
  * A sorted table of cells. Its calls wait, and throw {@link HBaseFailure}; a write that fails may
@@ -13,6 +14,17 @@ public interface StateStore {
   @SuppressWarnings(
       "ArrayRecordComponent") // Cells are never compared, and their bytes never changed.
   record StateCell(byte[] row, byte[] qualifier, long timestamp, byte[] value) {}
+
+  /** The rows in {@code [start, stop)}. */
+  @SuppressWarnings("ArrayRecordComponent") // As a cell's.
+  record Span(byte[] start, byte[] stop) {
+    static Span of(byte[] row) {
+      return new Span(row, Bytes.add(row, new byte[1]));
+    }
+  }
+
+  /** The cells of all these spans, in one pass. */
+  List<StateCell> within(List<Span> spans);
 
   /** The cells of the first rows in {@code [start, stop)}, by row. */
   List<List<StateCell>> first(byte[] start, byte[] stop, int rows);

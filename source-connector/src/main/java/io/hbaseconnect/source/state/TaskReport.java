@@ -67,14 +67,12 @@ public record TaskReport(StateRange split, long deliveredUpTo, Map<String, Long>
         .findFirst();
   }
 
-  /** Replaces a task's last report. The region server dates it. */
-  public void write(StateStore store, StateRows rows, int task) {
-    store.put(
-        List.of(
-            new StateCell(
-                Bytes.add(rows.row(StateRows.MESSAGES, Kind.REPORT), Bytes.toBytes((short) task)),
-                new byte[0],
-                HConstants.LATEST_TIMESTAMP,
-                StateFormat.write(this))));
+  /** The cell that replaces a task's last report. The region server dates it. */
+  public StateCell toCell(StateRows rows, int task) {
+    return new StateCell(
+        Bytes.add(rows.row(StateRows.MESSAGES, Kind.REPORT), Bytes.toBytes((short) task)),
+        new byte[0],
+        HConstants.LATEST_TIMESTAMP,
+        StateFormat.write(this));
   }
 }

@@ -1,5 +1,7 @@
 package io.hbaseconnect.source.store;
 
+import static java.util.stream.Collectors.toCollection;
+
 import com.google.common.collect.Lists;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.connection.Grants;
@@ -10,6 +12,7 @@ import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.state.DamagedState;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.StateStore;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +27,7 @@ import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
 import org.apache.hadoop.hbase.regionserver.NoSuchColumnFamilyException;
 import org.apache.hadoop.hbase.security.access.Permission;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -34,7 +38,9 @@ import org.jspecify.annotations.Nullable;
  * failure with its remedy.
  */
 public final class StateTable implements StateStore {
-  static final byte[] FAMILY = {'s'};
+  @SuppressWarnings("MutablePublicArray") // HBase takes names as arrays, and changes none.
+  public static final byte[] FAMILY = {'s'};
+
   private static final int ROWS_PER_CALL = 1000;
 
   private final HBaseClient client;
@@ -49,7 +55,7 @@ public final class StateTable implements StateStore {
     return client.exists(name);
   }
 
-  public void createIfMissing() {
+  public synchronized void createIfMissing() {
     try {
       if (!exists()) {
         client.create(
@@ -87,6 +93,24 @@ public final class StateTable implements StateStore {
         throw e;
       }
     }
+  }
+
+  @Override
+  public List<StateCell> within(List<Span> spans) {
+    MultiRowRangeFilter filter =
+        new MultiRowRangeFilter(
+            spans.stream()
+                .map(
+                    span ->
+                        new MultiRowRangeFilter.RowRange(span.start(), true, span.stop(), false))
+                .collect(toCollection(ArrayList::new)));
+    List<MultiRowRangeFilter.RowRange> sorted = filter.getRowRanges();
+    Scan scan =
+        new Scan()
+            .withStartRow(sorted.get(0).getStartRow())
+            .withStopRow(sorted.get(sorted.size() - 1).getStopRow())
+            .setFilter(filter);
+    return scan(scan).stream().flatMap(List::stream).toList();
   }
 
   @Override
@@ -187,7 +211,7 @@ public final class StateTable implements StateStore {
         .toList();
   }
 
-  <T extends @Nullable Object> T call(
+  public <T extends @Nullable Object> T call(
       String verb, Function<AsyncTable<?>, CompletableFuture<T>> call) {
     try {
       return client.call(

@@ -1,6 +1,6 @@
 package io.hbaseconnect.source.task;
 
-import io.hbaseconnect.source.offset.Delivery;
+import io.hbaseconnect.source.state.Delivery;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,6 +3,7 @@ package io.hbaseconnect.source.task;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.assignment.TableSplit;
+import io.hbaseconnect.source.config.LogSettings;
 import io.hbaseconnect.source.config.ReadSettings;
 import io.hbaseconnect.source.config.SourceConfig;
 import java.util.HashMap;
@@ -26,8 +27,7 @@ public final class SnapshotPreview {
               .flatMap(List::stream)
               .toList();
     }
-    try (TaskReaders readers = new TaskReaders(config, 0)) {
-      readers.readOnce(splits);
+    try (TaskReaders readers = TaskReaders.readOnce(config, splits)) {
       for (boolean more = true; more; ) {
         boolean cycled = readers.haveCycled();
         List<SourceRecord> records = readers.poll();
@@ -45,6 +45,7 @@ public final class SnapshotPreview {
                 key.equals(SourceConfig.HEARTBEAT_TOPIC)
                     || key.endsWith("." + ReadSettings.RECONCILE));
     own.put(ReadSettings.RECONCILE, "false");
+    own.remove(LogSettings.CAPTURE);
     // Under reconciliation strict deletes ask for nothing more, and a preview follows no deletes.
     own.replaceAll(
         (key, value) ->

@@ -1,109 +1,188 @@
 package io.hbaseconnect.source.task;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.google.common.base.Ticker;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.metrics.Gauges;
+import io.hbaseconnect.source.assignment.MasterCalls;
 import io.hbaseconnect.source.assignment.TableSplit;
-import io.hbaseconnect.source.capture.ReaderContext;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.emit.ChangeEventQueue;
-import io.hbaseconnect.source.log.LoggedChanges;
-import io.hbaseconnect.source.offset.Delivery;
+import io.hbaseconnect.source.feed.log.LoggedChanges;
+import io.hbaseconnect.source.feed.log.peer.LogReceiver;
+import io.hbaseconnect.source.feed.log.peer.PeerConfig;
 import io.hbaseconnect.source.offset.StoredOffsets;
-import io.hbaseconnect.source.peer.LogReceiver;
-import io.hbaseconnect.source.peer.PeerConfig;
+import io.hbaseconnect.source.read.ClusterClock;
+import io.hbaseconnect.source.read.ServerLoads;
+import io.hbaseconnect.source.send.ChangeEventQueue;
+import io.hbaseconnect.source.state.Delivery;
 import io.hbaseconnect.source.state.TaskReport;
+import io.hbaseconnect.source.store.StateTable;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Supplier;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.connect.source.SourceRecord;
-import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * A task's readers. They work on threads of their own, so that {@code poll} never waits for HBase.
+ * A task's splits. They work on threads of their own, so that {@code poll} never waits for HBase.
  */
 public final class TaskReaders implements AutoCloseable {
-  /** So many tables are read at a time, which bounds a task's memory. */
-  private static final int THREADS = 4;
+  private static final Logger log = LoggerFactory.getLogger(TaskReaders.class);
 
   /** Connect gives a task five seconds to stop. */
   private static final Duration CLOSE_LIMIT = Duration.ofSeconds(3);
 
-  /** A task's splits share this, and each takes it up to three times. */
-  private static final long LOG_BUDGET_BYTES = 12 << 20;
-
-  private final SourceConfig config;
-  private final int task;
   private final HBaseClient client;
+  private final StateTable state;
   private final ChangeEventQueue queue = new ChangeEventQueue();
-  private final ScheduledExecutorService threads;
+  private final ThreadFactory factory;
+  private final ScheduledThreadPoolExecutor timer;
+  private final ExecutorService threads;
+  private final List<RunningSplit> splits;
+  private final List<Gauges> gauges;
+  private final Optional<LogReceiver> receiver;
 
-  /** A reader's turn can last for hours, so reports have a thread of their own. */
-  private final ScheduledExecutorService reporter;
-
-  private final List<SplitWorker> workers = new ArrayList<>();
-  private final List<Gauges> gauges = new ArrayList<>();
-
-  private volatile @Nullable LogReceiver receiver;
-
-  public TaskReaders(SourceConfig config, int task) {
-    this.config = config;
-    this.task = task;
+  private TaskReaders(
+      SourceConfig config,
+      int number,
+      Map<TableSplit, StoredOffsets> stored,
+      Supplier<Delivery> delivery) {
     client = HBaseClient.open(config.connection());
+    state = new StateTable(client, config.stateTable());
+    factory = ConnectorThreads.source(config.connectorName() + "-" + number);
+    // A step that is due after the task has stopped is dropped.
+    timer = new ScheduledThreadPoolExecutor(1, factory, new ThreadPoolExecutor.DiscardPolicy());
+    timer.setRemoveOnCancelPolicy(true);
     threads =
-        Executors.newScheduledThreadPool(
-            THREADS, ConnectorThreads.source(config.connectorName() + "-" + task));
-    reporter =
-        Executors.newSingleThreadScheduledExecutor(
-            ConnectorThreads.source(config.connectorName() + "-" + task));
+        new ThreadPoolExecutor(
+            0,
+            Integer.MAX_VALUE,
+            10,
+            SECONDS,
+            new SynchronousQueue<>(),
+            factory,
+            new ThreadPoolExecutor.DiscardPolicy());
+    List<TableName> tables = stored.keySet().stream().map(TableSplit::table).toList();
+    MasterCalls master = new MasterCalls(client, Ticker.systemTicker());
+    TaskContext task =
+        TaskContext.of(
+            config,
+            number,
+            tables,
+            delivery,
+            state,
+            new ClusterClock(client, master, Ticker.systemTicker()),
+            queue);
+    ServerLoads loads =
+        new ServerLoads(
+            client,
+            tables,
+            tables.stream()
+                .mapToLong(table -> config.table(table).reading().delayMillis())
+                .min()
+                .orElse(0));
+    splits =
+        stored.entrySet().stream()
+            .map(
+                split ->
+                    new RunningSplit(
+                        task,
+                        split.getKey(),
+                        split.getValue(),
+                        client,
+                        master,
+                        loads,
+                        this::repeater))
+            .toList();
+    Map<String, LoggedChanges> logged = new HashMap<>();
+    splits.forEach(
+        split ->
+            split
+                .loggedChanges()
+                .ifPresent(changes -> logged.put(split.table().getNameAsString(), changes)));
+    try {
+      receiver =
+          PeerConfig.of(config)
+              .map(peer -> new LogReceiver(peer, number, client, master, logged, queue::fail));
+    } catch (RuntimeException e) {
+      client.close();
+      throw e;
+    }
+    gauges =
+        splits.stream()
+            .map(
+                split ->
+                    Gauges.publish(
+                        "source",
+                        config.connectorName(),
+                        number,
+                        split.table(),
+                        split.gauges(this::logBacklog)))
+            .toList();
   }
 
   /** Starts to read each split from its table's offsets, and to follow if the config says so. */
-  public void resume(Map<TableSplit, StoredOffsets> stored, Supplier<Delivery> delivery) {
-    start(stored, delivery, false);
+  public static TaskReaders resume(
+      SourceConfig config,
+      int task,
+      Map<TableSplit, StoredOffsets> stored,
+      Supplier<Delivery> delivery) {
+    TaskReaders readers = new TaskReaders(config, task, stored, delivery);
+    readers.receiver.ifPresent(LogReceiver::start);
+    readers.splits.forEach(split -> split.start(readers.state, false));
+    readers.repeater().start(readers::report);
+    return readers;
   }
 
-  /** Starts a single snapshot from the beginning, whatever the config says. */
-  public void readOnce(List<TableSplit> splits) {
-    start(Maps.toMap(splits, split -> StoredOffsets.NONE), () -> Delivery.PLAIN, true);
+  /** Starts a single snapshot from the beginning, for a config without a state. */
+  static TaskReaders readOnce(SourceConfig config, List<TableSplit> splits) {
+    TaskReaders readers =
+        new TaskReaders(
+            config, 0, Maps.toMap(splits, split -> StoredOffsets.NONE), () -> Delivery.PLAIN);
+    readers.splits.forEach(split -> split.start(readers.state, true));
+    return readers;
   }
 
-  /** The records that are ready, within half a second. Throws what has ended a reader. */
+  /** The records that are ready, within half a second. Throws what has ended a feed or a sender. */
   public List<SourceRecord> poll() throws InterruptedException {
     return queue.take();
   }
 
   /** Whether every split has had a whole cycle, whose records are ready or have been taken. */
-  public boolean haveCycled() {
-    return workers.stream().allMatch(SplitWorker::hasCycled);
+  boolean haveCycled() {
+    return splits.stream().allMatch(RunningSplit::hasCycled);
   }
 
   /** Connect tells a task nothing of a record that Kafka refuses, so this names the likely one. */
   public void warnOfLargeRecords() {
-    workers.forEach(SplitWorker::warnOfLargeRecord);
+    splits.forEach(RunningSplit::warnOfLargeRecord);
   }
 
   @Override
   public void close() {
+    timer.shutdownNow();
     threads.shutdownNow();
-    reporter.shutdownNow();
     Thread closing =
-        ConnectorThreads.source(config.connectorName() + "-" + task)
-            .newThread(
-                () -> {
-                  Optional.ofNullable(receiver).ifPresent(LogReceiver::close);
-                  workers.forEach(SplitWorker::close);
-                });
+        factory.newThread(
+            () -> {
+              receiver.ifPresent(LogReceiver::close);
+              splits.forEach(RunningSplit::close);
+            });
     closing.start();
     Uninterruptibles.joinUninterruptibly(closing, CLOSE_LIMIT);
     closing.interrupt();
@@ -111,48 +190,21 @@ public final class TaskReaders implements AutoCloseable {
     gauges.forEach(Gauges::close);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // A report throws nothing.
-  private void start(
-      Map<TableSplit, StoredOffsets> stored, Supplier<Delivery> delivery, boolean once) {
-    ReaderContext context = ReaderContext.of(config, task, delivery, client, queue);
-    stored.forEach(
-        (split, offsets) ->
-            workers.add(
-                new SplitWorker(
-                    context,
-                    split,
-                    offsets,
-                    threads,
-                    once,
-                    LOG_BUDGET_BYTES / stored.size(),
-                    this::logBacklog)));
-    workers.forEach(worker -> gauges.add(worker.publish()));
-    PeerConfig.of(config).filter(peer -> !once).ifPresent(peer -> receiveLog(peer, context));
-    workers.forEach(threads::execute);
-    reporter.scheduleWithFixedDelay(
-        () -> workers.forEach(SplitWorker::report),
-        0,
-        TaskReport.INTERVAL.toMillis(),
-        MILLISECONDS);
+  private Repeater repeater() {
+    return new Repeater(timer, threads, queue::fail);
   }
 
-  private void receiveLog(PeerConfig peer, ReaderContext context) {
-    Map<String, List<LoggedChanges>> readers = new HashMap<>();
-    for (SplitWorker worker : workers) {
-      worker
-          .loggedChanges()
-          .ifPresent(
-              readers.computeIfAbsent(worker.table().getNameAsString(), table -> new ArrayList<>())
-                  ::add);
+  /** The splits meet whatever keeps their reports from the state table, and wait or fail for it. */
+  private long report() {
+    try {
+      state.put(splits.stream().flatMap(split -> split.report(this::logBacklog).stream()).toList());
+    } catch (KafkaException e) {
+      log.debug("The task's reports were not written. {}", e.getMessage());
     }
-    LogReceiver started =
-        new LogReceiver(peer, task, client, context.master(), readers, queue::fail);
-    receiver = started;
-    started.start();
+    return TaskReport.INTERVAL.toMillis();
   }
 
   private long logBacklog() {
-    LogReceiver known = receiver;
-    return known == null ? 0 : known.backlogFiles();
+    return receiver.map(LogReceiver::backlogFiles).orElse(0L);
   }
 }

@@ -15,7 +15,9 @@ import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.decode.RowDecoder;
-import io.hbaseconnect.source.peer.PeerConfig;
+import io.hbaseconnect.source.feed.log.ReplicationScope;
+import io.hbaseconnect.source.feed.log.peer.LogChecks;
+import io.hbaseconnect.source.feed.log.peer.PeerConfig;
 import io.hbaseconnect.source.store.StateTable;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +90,7 @@ public final class SourceValidator {
                   table, decoder, client, listed ? SourceConfig.TABLES : SourceConfig.TABLES_REGEX);
               ColumnGrants.refuse(client, table, config.table(table).reading(), decoder.families());
               if (config.followsLog(table)) {
-                LogChecks.requireScope(client.describe(table), decoder.families());
+                ReplicationScope.require(client.describe(table), decoder.families());
               }
               if (!decoder.guessesKey() || hasRows(table, client)) {
                 TableChecks.checkConverters(config.table(table), decoder);
@@ -164,7 +166,7 @@ public final class SourceValidator {
     Optional<TableDescriptor> descriptor = client.describe(own.table());
     return Stream.concat(
         SourceConfigWarnings.of(own, decoder, descriptor).stream(),
-        LogChecks.scopeProblem(own.table(), descriptor, decoder.families())
+        ReplicationScope.problem(own.table(), descriptor, decoder.families())
             .filter(problem -> config.followsLog(own.table()))
             .stream());
   }

@@ -84,7 +84,7 @@ public final class TableChecks {
       config.converters().checkKey(decoder.keySchema());
       config.converters().checkValue(decoder.valueSchema());
     } catch (InvalidSetting e) {
-      throw about(config.table(), e);
+      throw TableConfig.about(config.table(), e);
     }
   }
 
@@ -99,15 +99,11 @@ public final class TableChecks {
         .isEmpty();
   }
 
-  public static InvalidSetting about(TableName table, InvalidSetting fault) {
-    return new InvalidSetting(fault.key(), "For table " + table + ": " + fault.reason());
-  }
-
   private static void run(Runnable check, boolean mayMend, TableName table, List<String> warnings) {
     try {
       check.run();
     } catch (InvalidSetting e) {
-      InvalidSetting named = about(table, e);
+      InvalidSetting named = TableConfig.about(table, e);
       if (!mayMend) {
         throw named;
       }

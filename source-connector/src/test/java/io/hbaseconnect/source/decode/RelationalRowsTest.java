@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.collect.ObjectArrays;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.source.Examples;
+import io.hbaseconnect.source.form.TopicFormKeeper;
 import io.hbaseconnect.source.offset.TopicForm;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,14 +93,14 @@ class RelationalRowsTest {
     AtomicReference<CatalogEntry> catalog = new AtomicReference<>(CatalogEntry.EMPTY);
     List<TopicForm> stored = new ArrayList<>();
     TableDecoder first = Examples.decoder(catalog::get, DEBEZIUM, "mapping.default.type=string");
-    first.keepForm(List.of(), false, stored::add);
+    TopicFormKeeper.hold(first, List.of(), false, stored::add, compiled -> {});
     SchemaAndValue key = first.decode(Examples.row("k|1", "d:v=x"), 0).key();
 
     catalog.set(
         Examples.catalog(
             "a :key, b :key", "a :key string text; b :key long text; v d:v string text"));
     TableDecoder next = Examples.decoder(catalog::get, DEBEZIUM, "mapping.default.type=string");
-    next.keepForm(stored, true, form -> {});
+    TopicFormKeeper.hold(next, stored, true, form -> {}, compiled -> {});
     DecodedRow row = next.decode(Examples.row("k|1", "d:v=x"), 0);
 
     assertThat(row.key()).isEqualTo(key);

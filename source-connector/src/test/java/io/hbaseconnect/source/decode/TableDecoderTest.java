@@ -14,6 +14,7 @@ import io.hbaseconnect.common.mapping.Format;
 import io.hbaseconnect.source.Examples;
 import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.filter.FilterConditions;
+import io.hbaseconnect.source.form.TopicFormKeeper;
 import io.hbaseconnect.source.validation.MappingChecks;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -184,7 +185,7 @@ class TableDecoderTest {
     Iterator<CatalogEntry> entries =
         List.of(CatalogEntry.EMPTY, catalog("", TEXT_KEY + "n d:n long text")).iterator();
     TableDecoder decoder = decoder(entries::next, "mapping.columns=id :key string, n d:n long");
-    decoder.checkWith(MappingChecks::check);
+    TopicFormKeeper.hold(decoder, List.of(), false, form -> {}, MappingChecks::check);
 
     assertThatThrownBy(() -> decoder.decode(row("k", "d:n=12345678"), System.nanoTime()))
         .hasMessageContaining("would misread d:n");

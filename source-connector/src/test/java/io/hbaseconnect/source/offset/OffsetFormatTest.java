@@ -78,13 +78,11 @@ class OffsetFormatTest {
                       0)));
 
   private static final SourceOffset IN_TRANSACTION =
-      new SourceOffset(
-          RangeWatermarks.of(KeyRange.ALL, Watermark.at(12)),
-          COVERAGE.atMost(RangeWatermarks.of(KeyRange.ALL, Watermark.at(7))));
+      SourceOffset.of(COVERAGE.atMost(RangeWatermarks.of(KeyRange.ALL, Watermark.at(7))));
 
   @Test
   void versionOneIsRead() throws IOException {
-    assertThat(OffsetFormat.read(parse(GOLDEN))).isEqualTo(new SourceOffset(COVERAGE, COVERAGE));
+    assertThat(OffsetFormat.read(parse(GOLDEN))).isEqualTo(SourceOffset.of(COVERAGE));
   }
 
   @Test
@@ -94,7 +92,7 @@ class OffsetFormatTest {
     assertThat(JSON.writeValueAsString(OffsetFormat.write(covered, FORM, journal)))
         .isEqualTo(GOLDEN_THREE);
     assertThat(OffsetFormat.read(parse(GOLDEN_THREE)))
-        .isEqualTo(new SourceOffset(covered, covered, FORM, journal));
+        .isEqualTo(new SourceOffset(covered, FORM, journal));
   }
 
   @Test
@@ -134,7 +132,7 @@ class OffsetFormatTest {
     Map<String, Object> edited = parse(GOLDEN_TWO);
     edited.put("0.done", 6);
 
-    assertThat(OffsetFormat.read(edited).certain().at(RowKey.parse("b")))
+    assertThat(OffsetFormat.read(edited).covered().at(RowKey.parse("b")))
         .isEqualTo(Watermark.at(6));
   }
 

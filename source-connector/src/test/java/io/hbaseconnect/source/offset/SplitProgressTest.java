@@ -1,7 +1,5 @@
 package io.hbaseconnect.source.offset;
 
-import static io.hbaseconnect.source.offset.Delivery.PLAIN;
-import static io.hbaseconnect.source.offset.Delivery.TRANSACTIONAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -73,28 +71,31 @@ class SplitProgressTest {
         RangeWatermarks.of(low, Watermark.at(5)).merge(RangeWatermarks.of(high, Watermark.at(6)));
 
     SplitProgress progress =
-        resume(Map.of(0, SourceOffset.of(allAt(5)), 1, SourceOffset.of(other)), PLAIN);
+        resume(Map.of(0, SourceOffset.of(allAt(5)), 1, SourceOffset.of(other)));
 
-    assertThat(Map.copyOf(progress.offset(() -> RangeWatermarks.NONE, answer -> {})))
+    assertThat(Map.copyOf(progress.offset(answer -> {})))
         .isEqualTo(Map.of("version", 3L, "0.from", "", "0.done", 5L, "1.from", "m"));
   }
 
   @Test
-  void factIsKeptUntilTheLaterOneIsCertain() {
-    Map<Integer, SourceOffset> stored =
-        Map.of(0, SourceOffset.of(allAt(5)), 1, new SourceOffset(allAt(6), RangeWatermarks.NONE));
+  void lastTransactionOfVersionTwoIsReadAgain() {
+    SourceOffset stored =
+        OffsetFormat.read(
+            Map.of("version", 2L, "0.from", "", "0.done", 6L, "c0.from", "", "c0.done", 5L));
 
-    assertThat(
-            Map.copyOf(
-                resume(stored, TRANSACTIONAL).offset(() -> RangeWatermarks.NONE, answer -> {})))
-        .isEqualTo(Map.of("version", 3L, "0.from", "", "0.done", 5L));
+    assertThat(resume(Map.of(0, stored)).known()).isEqualTo(allAt(5));
   }
 
   @Test
-  void lastTransactionOfVersionTwoIsReadAgainOnlyWithoutExactlyOnce() {
-    Map<Integer, SourceOffset> stored = Map.of(0, new SourceOffset(allAt(6), allAt(5)));
-    assertThat(resume(stored, PLAIN).known()).isEqualTo(allAt(5));
-    assertThat(resume(stored, TRANSACTIONAL).known()).isEqualTo(allAt(6));
+  void chunkThatWasPlannedBeforeItsKeysGotAnIdLeavesThemThatId() {
+    SplitProgress progress = resume(Map.of(0, SourceOffset.of(allAt(5))));
+    ScanChunk planned = progress.behind(KeyRange.ALL, 9, true).get(0);
+
+    progress.adopt(KeyRange.ALL, 7);
+    progress.advance(planned.whole());
+
+    assertThat(progress.known())
+        .isEqualTo(RangeWatermarks.of(KeyRange.ALL, Watermark.at(9).withState(7)));
   }
 
   @Test
@@ -104,53 +105,39 @@ class SplitProgressTest {
             Map.of(
                 0,
                 SourceOffset.of(RangeWatermarks.of(KeyRange.ALL, Watermark.at(5).withState(7)))));
-    assertThat(
-            new SplitProgress(0, stored, Examples.config("reconcile=false").reading(), PLAIN)
-                .known())
+    assertThat(new SplitProgress(0, stored, Examples.config("reconcile=false").reading()).known())
         .isEqualTo(allAt(5));
   }
 
   @Test
-  void chunkEndsAtTheFirstCutWithinIt() {
+  void chunkIsCutWhereRegionsStart() {
     NavigableSet<RowKey> cuts = new TreeSet<>(Stream.of("b", "d", "f").map(RowKey::parse).toList());
 
     assertThat(
-            new ScanChunk(new KeyRange(RowKey.parse("b"), null), Watermark.UNREAD, 9)
-                .toFirstCut(cuts)
-                .range())
-        .hasToString("[b, d)");
+            new ScanChunk(new KeyRange(RowKey.parse("b"), null), Watermark.UNREAD, 9).cutAt(cuts))
+        .map(chunk -> chunk.range().toString())
+        .containsExactly("[b, d)", "[d, f)", "[f, )");
     assertThat(
             new ScanChunk(new KeyRange(RowKey.parse("d"), RowKey.parse("e")), Watermark.UNREAD, 9)
-                .toFirstCut(cuts)
-                .range())
-        .hasToString("[d, e)");
+                .cutAt(cuts))
+        .map(chunk -> chunk.range().toString())
+        .containsExactly("[d, e)");
   }
 
   @Test
   void oneOffReadLeavesKeysThatWereRead() {
     KeyRange low = new KeyRange(RowKey.FIRST, RowKey.parse("m"));
     SplitProgress progress =
-        resume(Map.of(7, SourceOffset.of(RangeWatermarks.of(low, Watermark.at(5)))), PLAIN);
+        resume(Map.of(7, SourceOffset.of(RangeWatermarks.of(low, Watermark.at(5)))));
 
-    assertThat(progress.next(KeyRange.ALL, 9, false))
-        .contains(new ScanChunk(new KeyRange(RowKey.parse("m"), null), Watermark.UNREAD, 9));
-    assertThat(progress.next(KeyRange.ALL, 9, true))
-        .contains(new ScanChunk(low, Watermark.at(5), 9));
+    assertThat(progress.behind(KeyRange.ALL, 9, false))
+        .containsExactly(new ScanChunk(new KeyRange(RowKey.parse("m"), null), Watermark.UNREAD, 9));
+    assertThat(progress.behind(KeyRange.ALL, 9, true))
+        .startsWith(new ScanChunk(low, Watermark.at(5), 9));
   }
 
-  @Test
-  void slotIsInDoubtOnlyUntilACertainFactOvertakesIt() {
-    SourceOffset doubtful = new SourceOffset(allAt(6), allAt(5));
-    StoredOffsets alone = new StoredOffsets(Map.of(1, doubtful));
-    StoredOffsets overtaken = new StoredOffsets(Map.of(0, SourceOffset.of(allAt(7)), 1, doubtful));
-
-    assertThat(List.of(0, 1))
-        .allMatch(task -> alone.areInDoubt(task, KeyRange.ALL))
-        .noneMatch(task -> overtaken.areInDoubt(task, KeyRange.ALL));
-  }
-
-  private static SplitProgress resume(Map<Integer, SourceOffset> stored, Delivery delivery) {
-    return new SplitProgress(0, new StoredOffsets(stored), SETTINGS, delivery);
+  private static SplitProgress resume(Map<Integer, SourceOffset> stored) {
+    return new SplitProgress(0, new StoredOffsets(stored), SETTINGS);
   }
 
   private static RangeWatermarks allAt(long time) {
@@ -200,9 +187,8 @@ class SplitProgressTest {
       for (int task = 0; task < assignments.size(); task++) {
         KeyRange split = assignments.get(task).get(0).range();
         StoredOffsets stored = new StoredOffsets(transactional ? committed : written);
-        Delivery actual = transactional ? TRANSACTIONAL : PLAIN;
 
-        SplitProgress progress = new SplitProgress(task, stored, SETTINGS, actual);
+        SplitProgress progress = new SplitProgress(task, stored, SETTINGS);
 
         List<Sent> sent = new ArrayList<>();
         for (int reader = crash ? random.nextInt(3) : 1; reader > 0; reader--) {
@@ -223,10 +209,10 @@ class SplitProgressTest {
       NavigableSet<RowKey> cuts =
           new TreeSet<>(
               rows.keySet().stream().filter(row -> random.nextInt(rows.size()) < 10).toList());
-      for (var next = progress.next(split, end, true);
-          next.isPresent();
-          next = progress.next(split, end, true)) {
-        ScanChunk chunk = next.get().toFirstCut(cuts);
+      for (var next = progress.behind(split, end, true);
+          !next.isEmpty();
+          next = progress.behind(split, end, true)) {
+        ScanChunk chunk = next.get(0).cutAt(cuts).get(0);
         for (RowKey row :
             rows.tailMap(chunk.range().start()).keySet().stream()
                 .takeWhile(chunk.range()::contains)
@@ -236,13 +222,9 @@ class SplitProgressTest {
           for (long time : times) {
             CellPosition position = new CellPosition(CellPosition.Step.CELL, COLUMN, time);
             boolean wholeRow = time == times.last() && random.nextBoolean();
-            if (!chunk.hasSent(row, position)) {
-              sent.add(
-                  new Sent(
-                      new Change(row, time),
-                      progress.offset(
-                          () -> wholeRow ? chunk.through(row) : chunk.through(row, position),
-                          answer -> {})));
+            if (!chunk.from().hasSent(position)) {
+              progress.advance(chunk, row, wholeRow ? null : position);
+              sent.add(new Sent(new Change(row, time), progress.offset(answer -> {})));
             }
           }
         }

@@ -40,6 +40,14 @@ public final class MemoryStore implements StateStore {
   }
 
   @Override
+  public List<StateCell> within(List<Span> spans) {
+    return spans.stream()
+        .flatMap(span -> between(span.start(), span.stop()).values().stream())
+        .flatMap(row -> row.values().stream())
+        .toList();
+  }
+
+  @Override
   public List<List<StateCell>> last(byte[] start, byte[] stop, int count) {
     return take(between(start, stop).descendingMap(), count);
   }

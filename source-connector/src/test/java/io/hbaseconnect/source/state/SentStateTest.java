@@ -30,7 +30,7 @@ class SentStateTest {
     store.put(state.singles(ID, List.of(tombstone), true));
     state.addPacked(ID, List.of(new StateEntry(A, 7, 113, 10), stale));
 
-    state.repack(ID, state.read(ID, ALL.before(B)), Set.of());
+    state.repack(ID, state.read(ID, ALL.before(B)), Set.of(), 0);
 
     assertThat(state.read(ID, ALL).entries()).map(StateEntry::key).containsExactly(A, B);
   }

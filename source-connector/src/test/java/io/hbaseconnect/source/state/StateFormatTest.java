@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hbaseconnect.common.mapping.Column;
+import io.hbaseconnect.source.feed.resend.ResendRequest;
 import io.hbaseconnect.source.offset.RowKey;
 import java.util.Arrays;
 import java.util.List;
@@ -79,9 +80,9 @@ class StateFormatTest {
             + "00000004726f7773"
             + "0000000000000002"
             + "ced2f9a1";
-    assertThat(Bytes.toHex(StateFormat.write(new ResendRequest(List.of(ROW), List.of(range)))))
+    assertThat(Bytes.toHex(new ResendRequest(List.of(ROW), List.of(range)).write()))
         .isEqualTo(request);
-    assertThat(StateFormat.readRequest(Bytes.fromHex(request)))
+    assertThat(ResendRequest.read(Bytes.fromHex(request)))
         .isEqualTo(new ResendRequest(List.of(ROW), List.of(range)));
     assertThat(Bytes.toHex(StateFormat.write(range))).isEqualTo(served);
     assertThat(StateFormat.readRange(Bytes.fromHex(served))).isEqualTo(range);

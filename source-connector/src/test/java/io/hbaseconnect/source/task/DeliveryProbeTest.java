@@ -2,7 +2,7 @@ package io.hbaseconnect.source.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hbaseconnect.source.offset.Delivery;
+import io.hbaseconnect.source.state.Delivery;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 

@@ -1,5 +1,0 @@
-/** The source as a replication peer: the peer itself, its nodes in ZooKeeper, and its listener. */
-@NullMarked
-package io.hbaseconnect.source.peer;
-
-import org.jspecify.annotations.NullMarked;

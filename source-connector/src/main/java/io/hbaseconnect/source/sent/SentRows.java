@@ -1,0 +1,60 @@
+package io.hbaseconnect.source.sent;
+
+import io.hbaseconnect.source.decode.RowDecoder;
+import io.hbaseconnect.source.offset.JournalPosition;
+import io.hbaseconnect.source.table.Change;
+import io.hbaseconnect.source.table.StoredRow;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+
+/**
+ * What a split's topic holds. Its sender asks before it sends a row, and tells of each that it
+ * sends.
+ */
+public interface SentRows {
+  /**
+   * For a source without a state. Its windows do not overlap, so each row that they name is news.
+   */
+  SentRows UNRECORDED = new SentRows() {};
+
+  /**
+   * A row that was fetched for a change.
+   *
+   * @param settled whether the watermark is about to pass all its cells, so that no scan names them
+   *     again
+   */
+  record Fetched(Change change, StoredRow row, boolean settled) {}
+
+  /**
+   * Those of these rows that differ from the topic's last record, in their order. A missing row
+   * does only if the topic may hold it.
+   */
+  default List<Fetched> lacking(List<Fetched> rows, RowDecoder decoder) {
+    return rows;
+  }
+
+  /** Notes a row of a snapshot. The result takes its record's offset in Kafka. */
+  default LongConsumer addSnapshot(StoredRow row, long digest) {
+    return offset -> {};
+  }
+
+  /** The same for any other row. */
+  default LongConsumer add(StoredRow row, long digest, boolean settled) {
+    return offset -> {};
+  }
+
+  /**
+   * Writes the rows so far to the journal, after which their records may leave. Returns what the
+   * last one's offset is to say.
+   */
+  default Optional<JournalPosition> seal() {
+    return Optional.empty();
+  }
+
+  /** Tells, from then on, whether Kafka has every record that is sealed now. */
+  default BooleanSupplier whenDelivered() {
+    return () -> true;
+  }
+}
