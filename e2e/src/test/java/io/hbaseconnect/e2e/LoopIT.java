@@ -97,7 +97,7 @@ class LoopIT {
     Topic topic = scenario.createTopic(first.name(), 1);
     Source source = source(scenario, first, topic).deploy();
     source.awaitMessages(topic, 1);
-    sink(scenario, topic, second).deploy().awaitCommitted().delete();
+    sink(scenario, topic, second).deploy().awaitTransactionsCommitted().delete();
     source.delete();
     assertThat(strictCheck(source(scenario, second, topic)))
         .contains("deleteall 'connect_catalog', '" + second.name() + "'");

@@ -75,7 +75,7 @@ class SourceCopyIT {
         .until(
             () -> {
               int before = sent(scenario, east) + sent(scenario, west);
-              sinks.forEach(Sink::awaitCommitted);
+              sinks.forEach(Sink::awaitTransactionsCommitted);
               sources.forEach(Source::awaitSweep);
               return sent(scenario, east) + sent(scenario, west) == before;
             });
