@@ -146,7 +146,9 @@ class DebeziumIT {
         truncate lines;
         insert into lines select 'new', i, 'y' from generate_series(1, 30) i;
         """);
-    assertThat(mirror.sink.awaitFailure()).contains("lines was truncated", "partition");
+    assertThat(mirror.sink.awaitFailure())
+        .contains("lines was truncated")
+        .containsAnyOf("Other partitions have its changes", "may be from before it");
 
     mirror.sink.stop();
     scenario
