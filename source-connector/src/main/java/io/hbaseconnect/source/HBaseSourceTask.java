@@ -48,7 +48,6 @@ public final class HBaseSourceTask extends SourceTask {
     return Version.CURRENT;
   }
 
-  /** Reading begins with the first poll, so a task that starts paused does nothing. */
   @Override
   public void start(Map<String, String> settings) {
     SourceConfig config = new SourceConfig(settings);
@@ -60,8 +59,11 @@ public final class HBaseSourceTask extends SourceTask {
 
   @Override
   public List<SourceRecord> poll() throws InterruptedException {
-    probe.polled();
-    if (readers == null) {
+    if (probe.polled()) {
+      // A worker with transactions commits after this, which the journal should know before its
+      // recovery.
+      return List.of();
+    } else if (readers == null) {
       readers = requireNonNull(starter).get();
     }
     // With transactions the answers come on this thread, so a wait for them would be in vain.

@@ -33,7 +33,7 @@ public final class TableDiscovery {
   }
 
   /** None for a missing table. Needs no rights on the table, and no master. */
-  static List<RowKey> regionStarts(HBaseClient client, TableName table) {
+  public static List<RowKey> regionStarts(HBaseClient client, TableName table) {
     return client
         .call("list the regions of table " + table, hbase -> hbase.getAdmin().getRegions(table))
         .stream()

@@ -1,6 +1,7 @@
 package io.hbaseconnect.source.offset;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
@@ -11,7 +12,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +102,15 @@ public final class RangeWatermarks {
           }
         });
     return pieces;
+  }
+
+  /** The ids under which the state has keys of a range. */
+  public Set<Long> states(KeyRange range) {
+    return pieces(range).stream()
+        .map(Piece::watermark)
+        .filter(Watermark::hasState)
+        .map(Watermark::state)
+        .collect(toCollection(TreeSet::new));
   }
 
   /** The watermark that every key of a range has reached. */

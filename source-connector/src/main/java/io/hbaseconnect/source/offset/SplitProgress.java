@@ -4,6 +4,7 @@ import io.hbaseconnect.source.config.ReadSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,11 @@ public final class SplitProgress {
   /** The id under which the state has a row; 0 if it has none. */
   public synchronized long stateAt(RowKey row) {
     return known.at(row).state();
+  }
+
+  /** The ids that this task's slot names. */
+  public synchronized Set<Long> ownStates() {
+    return own.states(KeyRange.ALL);
   }
 
   /** Whether any of the table's slots had an offset. */

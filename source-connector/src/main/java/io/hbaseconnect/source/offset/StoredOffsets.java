@@ -73,7 +73,7 @@ public final class StoredOffsets {
 
   /** Whether any keys have their record in the state table. */
   public boolean namesState() {
-    return covered.pieces(KeyRange.ALL).stream().anyMatch(piece -> piece.watermark().hasState());
+    return !covered.states(KeyRange.ALL).isEmpty();
   }
 
   /** How far the table had been read when its last offsets were stored. */

@@ -1,11 +1,11 @@
 package io.hbaseconnect.source.sent;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.RangeWatermarks;
 import io.hbaseconnect.source.offset.RowKey;
 import io.hbaseconnect.source.offset.SplitProgress;
-import io.hbaseconnect.source.offset.Watermark;
 import io.hbaseconnect.source.state.DamagedState;
 import io.hbaseconnect.source.state.Journal;
 import io.hbaseconnect.source.state.JournalRecovery;
@@ -159,7 +159,9 @@ public final class SplitState {
 
   private synchronized boolean recoverJournals() {
     presumed =
-        ids().stream().flatMap(id -> recovery.recover(id, StateRange.of(split)).stream()).toList();
+        Sets.union(ids(), progress.ownStates()).stream()
+            .flatMap(id -> recovery.recover(id, StateRange.of(split)).stream())
+            .toList();
     return presumed.isEmpty();
   }
 
@@ -169,12 +171,7 @@ public final class SplitState {
     }
   }
 
-  private List<Long> ids() {
-    return progress.known().pieces(split).stream()
-        .map(RangeWatermarks.Piece::watermark)
-        .filter(Watermark::hasState)
-        .map(Watermark::state)
-        .distinct()
-        .toList();
+  private Set<Long> ids() {
+    return progress.known().states(split);
   }
 }

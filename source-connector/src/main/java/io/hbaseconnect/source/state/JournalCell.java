@@ -29,8 +29,12 @@ record JournalCell(
         StateFormat.write(entries));
   }
 
-  /** Visits the batches of other runs of a task that have a key in the range. */
-  static void forEach(SentState state, long id, StateRange range, Consumer<JournalCell> visitor) {
+  boolean hasKeyIn(StateRange range) {
+    return entries.stream().map(StateEntry::key).anyMatch(range::contains);
+  }
+
+  /** Visits the batches of other runs of a task. */
+  static void forEach(SentState state, long id, Consumer<JournalCell> visitor) {
     byte[] start = state.rows().row(id, Kind.JOURNAL);
     List<List<StateCell>> page;
     do {
@@ -38,8 +42,7 @@ record JournalCell(
       for (StateCell cell : Iterables.concat(page)) {
         JournalCell batch = read(cell);
         start = Bytes.add(cell.row(), new byte[1]);
-        if (batch.position.writer() != state.writer()
-            && batch.entries.stream().map(StateEntry::key).anyMatch(range::contains)) {
+        if (batch.position.writer() != state.writer()) {
           visitor.accept(batch);
         }
       }

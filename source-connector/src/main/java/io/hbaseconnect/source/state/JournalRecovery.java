@@ -29,11 +29,14 @@ public record JournalRecovery(
     JournalCell.forEach(
         state,
         id,
-        range,
         batch -> {
           boolean covered =
               committed.stream().anyMatch(position -> position.covers(batch.position()));
-          if (covered && known == Delivery.UNKNOWN) {
+          // The offset that covers a batch may be this task's to overwrite, whoever has its keys
+          // now.
+          if (!covered && !batch.hasKeyIn(range)) {
+            return;
+          } else if (covered && known == Delivery.UNKNOWN) {
             undecided.addAll(batch.entries());
             return;
           }
@@ -72,7 +75,6 @@ public record JournalRecovery(
         JournalCell.forEach(
             state,
             other.id(),
-            range,
             batch -> state.store().put(state.singles(id, pending(batch.entries(), range), false)));
         // No sweep has cut that id's overlapping packs, so any of them may reach into the range.
         if (range.start().isBefore(other.range().stop())) {

@@ -17,8 +17,11 @@ public final class DeliveryProbe {
     return delivery;
   }
 
-  public void polled() {
+  /** Returns whether it is the first poll. */
+  public boolean polled() {
+    boolean first = poller == null;
     poller = Thread.currentThread();
+    return first;
   }
 
   /** Either kind answers on the polling thread for a record that a transform has dropped. */

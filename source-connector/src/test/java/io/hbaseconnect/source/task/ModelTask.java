@@ -42,7 +42,7 @@ final class ModelTask {
   private final List<LongSupplier> threads = new ArrayList<>();
   private final Set<LongSupplier> waiting = new HashSet<>();
   private final Deque<SourceRecord> inHand = new ArrayDeque<>();
-  private Delivery delivery = Delivery.UNKNOWN;
+  private Delivery delivery;
   private Runnable otherWriters = () -> {};
   private long taken;
   private int logPosition;
@@ -52,6 +52,8 @@ final class ModelTask {
     this.transactional = transactional;
     partition = new SourcePartition(Examples.TABLE, number);
     logPosition = world.log.size();
+    delivery =
+        transactional && !world.commitsAtIntervals ? Delivery.TRANSACTIONAL : Delivery.UNKNOWN;
     ModelTable table = new ModelTable(world, this::meanwhile);
     boolean scarce = world.random.nextInt(3) == 0;
     TaskContext task =

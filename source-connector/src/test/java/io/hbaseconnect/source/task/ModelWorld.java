@@ -77,6 +77,9 @@ final class ModelWorld {
 
   final Map<Map<String, String>, Map<String, Object>> committed = new HashMap<>();
 
+  /** A worker with transactions then shows them only some time after a task has started. */
+  boolean commitsAtIntervals;
+
   /** How many scans of a window there have been. */
   int windowScans;
 

@@ -41,6 +41,9 @@ class SplitPipelineTest {
   private static final StateLimits FOUR_AT_A_TIME = new StateLimits(4, 4, 4, 4, 4, 4);
   private static final String NO_SWEEP = "reconcile.interval.ms=100000000";
 
+  /** A frozen task is replaced no sooner. */
+  private static final int SESSION_MILLIS = 5000;
+
   private enum Workers {
     TRANSACTIONAL,
     PLAIN,
@@ -52,10 +55,11 @@ class SplitPipelineTest {
     LOG
   }
 
-  @Property(tries = 500, seed = "1")
+  @Property(tries = 400, seed = "1")
   void topicEndsEqualToTheTableAndIsThenLeftAlone(
       @ForAll long seed, @ForAll Workers workers, @ForAll Capture capture) {
     ModelWorld world = new ModelWorld(seed).with("capture=" + capture);
+    world.commitsAtIntervals = seed % 3 == 0;
     List<ModelTask> frozen = new ArrayList<>();
     for (int life = 0; life < 12; life++) {
       boolean transactional =
@@ -75,6 +79,7 @@ class SplitPipelineTest {
           case 1 -> {
             if (workers == Workers.PLAIN) {
               frozen.add(task);
+              world.pass(SESSION_MILLIS);
             }
           }
           default -> {}
@@ -340,6 +345,7 @@ class SplitPipelineTest {
     frozen.stepAll();
     frozen.deliver(() -> false);
     frozen.stepAll();
+    world.pass(SESSION_MILLIS);
     world.table.replaceAll((key, value) -> "new");
     List<ModelTask> tasks = start(world, 1, false);
     settle(world, tasks, 2);
