@@ -23,8 +23,11 @@ public final class Benchmark {
     parts.put("increments", SinkRaces::increments);
     parts.put("source", SourceRaces::snapshot);
     parts.put("polls", SourceRaces::pollCycles);
+    parts.put("following", Following::busy);
+    parts.put("idle", Following::idle);
     parts.put("sweep", Sweeps::measure);
     parts.put("log", LogCapture::measure);
+    parts.put("log-full-speed", LogCapture::keepUp);
     parts.put("latency", Latency::measure);
     parts.put("delay", SinkRaces::delay);
     parts.put("memory", Memory::measure);

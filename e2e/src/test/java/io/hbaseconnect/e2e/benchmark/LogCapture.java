@@ -3,14 +3,13 @@ package io.hbaseconnect.e2e.benchmark;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.e2e.fixture.Peers;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.sandbox.SandboxException;
 import io.hbaseconnect.sandbox.client.TopicReader;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -37,7 +36,6 @@ final class LogCapture {
               "p99 under 1 s and 15% of a core",
               log -> log.p99() < 1000 && log.load() <= 0.15);
           race(bench, 10 * rows, "tuned servers", "p99 under 1 s", log -> log.p99() < 1000);
-          keepUp(bench, 2 * bench.rows);
         });
     bench.withHBase(
         options -> options.with(senderPauses(1000, 300)),
@@ -84,44 +82,48 @@ final class LogCapture {
   }
 
   /** The source's rate is taken from the first write to the record of the last row. */
-  private static void keepUp(Bench bench, int rows) {
-    List<String> shares = new ArrayList<>();
-    for (Map<String, String> capture : List.of(Peers.LOG, Map.<String, String>of())) {
-      String table = bench.newTable(Peers.shipped(ColumnFamilyDescriptorBuilder.of(Bench.FAMILY)));
-      String topic = bench.newTopic();
-      SourceRaces.follow(bench, table, topic, capture);
-      new Trickle(bench, table).write(WATCH.dividedBy(4));
-      Set<String> keys = new HashSet<>();
-      try (TopicReader records = bench.kafka.read(topic)) {
-        Stopwatch watch = Stopwatch.createStarted();
-        SourceRaces.fill(bench, table, rows, COLUMNS, "c");
-        double written = watch.elapsed().toMillis();
-        bench.await(
-            topic,
-            () -> {
-              records.readNew().forEach(record -> keys.add(new String(record.key(), UTF_8)));
-              return keys.size() >= rows;
-            });
-        double sent = watch.elapsed().toMillis();
-        shares.add(
-            String.format(
-                Locale.ROOT,
-                "%,.0f/s, %.2f of the writer's rate",
-                1000.0 * rows / sent,
-                written / sent));
-      }
-      SourceRaces.follow(bench, table, topic, Map.of());
-      bench.await(topic, () -> new Peers(new Table(bench.hbase, table)).ids().isEmpty());
-      bench.sandbox.worker().rest().delete(topic);
-      bench.drop(table);
+  static void keepUp(Bench bench) {
+    int rows = 2 * bench.rows;
+    Map<String, Sample> rates =
+        Sample.race(
+            bench.rounds,
+            ImmutableMap.of(
+                "log",
+                () -> rate(bench, rows, Peers.LOG),
+                "poll",
+                () -> rate(bench, rows, Map.of())));
+    bench.report.ratio(
+        "Log capture, under a writer at full speed",
+        rates.get("log"),
+        "polling",
+        rates.get("poll"),
+        1);
+  }
+
+  private static double rate(Bench bench, int rows, Map<String, String> capture) {
+    String table = bench.newTable(Peers.shipped(ColumnFamilyDescriptorBuilder.of(Bench.FAMILY)));
+    String topic = bench.newTopic();
+    double rate;
+    SourceRaces.follow(bench, table, topic, capture);
+    new Trickle(bench, table).write(WATCH.dividedBy(4));
+    Set<String> keys = new HashSet<>();
+    try (TopicReader records = bench.kafka.read(topic)) {
+      Stopwatch watch = Stopwatch.createStarted();
+      SourceRaces.fill(bench, table, rows, COLUMNS, "c");
+
+      bench.await(
+          topic,
+          () -> {
+            records.readNew().forEach(record -> keys.add(new String(record.key(), UTF_8)));
+            return keys.size() >= rows;
+          });
+      rate = 1000.0 * rows / watch.elapsed().toMillis();
     }
-    bench.report.row(
-        String.format(Locale.ROOT, "Log capture, %,d rows written at full speed", rows),
-        shares.get(0),
-        "polling: " + shares.get(1),
-        "",
-        "none",
-        true);
+    SourceRaces.follow(bench, table, topic, Map.of());
+    bench.await(topic, () -> new Peers(new Table(bench.hbase, table)).ids().isEmpty());
+    bench.sandbox.worker().rest().delete(topic);
+    bench.drop(table);
+    return rate;
   }
 
   private static String print(Trickle.Figures figures) {

@@ -80,7 +80,7 @@ final class SourceRaces {
     passes(
         bench, "A poll cycle, no change in flushed rows", bench.newTable(), 5 * bench.rows, true);
     String busy = "A poll cycle, " + CHANGED_ROWS + " changes in unflushed rows";
-    passes(bench, busy, bench.newTable(), bench.rows / 2, false);
+
     String compacting =
         bench.newTable(
             ColumnFamilyDescriptorBuilder.newBuilder(Bench.FAMILY)

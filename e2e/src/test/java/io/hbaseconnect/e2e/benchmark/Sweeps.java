@@ -31,8 +31,12 @@ final class Sweeps {
     deploy(bench, table, topic, Map.of("reconcile.interval.ms", "0"));
     trickle.write(WATCH.dividedBy(4));
     Trickle.Figures sweeping = trickle.watch(topic, WATCH);
-    // A sweep that is under way would go on, so the task does without.
-    deploy(bench, table, topic, Map.of("reconcile", "false"));
+    // A sweep that is under way goes on to its end.
+    deploy(
+        bench,
+        table,
+        topic,
+        Map.of("reconcile.interval.ms", "3600000", "reconcile.load.percent", "100"));
     trickle.write(WATCH.dividedBy(4));
     Trickle.Figures still = trickle.watch(topic, WATCH);
     double ratio = sweeping.p99() / still.p99();
@@ -59,7 +63,7 @@ final class Sweeps {
         topic,
         Map.of("reconcile.load.percent", "100", "reconcile.interval.ms", Long.toString(rest)));
     bench.await(topic, () -> bench.size(topic) >= rows);
-    // By then a poll has repeated the rows that were written just before the snapshot.
+
     awaitSweep(bench, topic);
     long records = bench.size(topic);
     long start = awaitSweep(bench, topic);
@@ -85,7 +89,7 @@ final class Sweeps {
         ratio.median() <= 1.5);
   }
 
-  private static long scanMillis(Bench bench, String table, int rows) {
+  static long scanMillis(Bench bench, String table, int rows) {
     LongAdder seen = new LongAdder();
     Stopwatch watch = Stopwatch.createStarted();
     bench.scan(table, new Scan(), row -> seen.increment());

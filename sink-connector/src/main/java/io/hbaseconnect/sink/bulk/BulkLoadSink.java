@@ -234,7 +234,9 @@ public final class BulkLoadSink implements TableSink {
         || backfill.mustSeal(load)) {
       load.seal();
       restUntil =
-          backfill.wasTooSmall(load, mode == FlushMode.IMMEDIATE) ? now() + REST.toNanos() : restUntil;
+          backfill.wasTooSmall(load, mode == FlushMode.IMMEDIATE)
+              ? now() + REST.toNanos()
+              : restUntil;
     } else if (backfill.mustSpill(load)) {
       load.changes().spill();
     }
