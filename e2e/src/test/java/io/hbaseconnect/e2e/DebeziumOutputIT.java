@@ -67,8 +67,7 @@ class DebeziumOutputIT {
               3||d|true
               4||u|false
               5|Cy|u|false
-              6|Cy|r|false
-              7||d|true\
+              6|Cy|r|false\
               """);
 
       assertNewColumnArrives(scenario, source, mirror, postgres);
@@ -108,7 +107,7 @@ class DebeziumOutputIT {
 
   /**
    * The first rows are old, so that no poll repeats them. Then rows are updated, lose a cell, are
-   * deleted, come back, and are new. One is deleted that the topic has never had. Returns once the
+   * deleted, come back, and are new. One is deleted that the topic has never had, which gives no record. Returns once the
    * topic has all of it.
    */
   private static Source changeOrders(Scenario scenario) {
@@ -127,7 +126,7 @@ class DebeziumOutputIT {
     Source source = source(scenario).deploy();
     source.awaitMessages(5);
     orders.delete("2").delete("3").delete("7");
-    source.awaitMessages(11);
+    source.awaitMessages(9);
     orders
         .delete("4", "d:customer")
         .put(
@@ -135,7 +134,7 @@ class DebeziumOutputIT {
             {'1': {'d:total': '20.00'}, '2': {'d:customer': 'Zoë', 'd:total': '-0.01'},
              '5': {'d:customer': 'Cy', 'd:total': '5.00'}}
             """);
-    source.awaitMessages(15);
+    source.awaitMessages(13);
     return source.awaitSweep();
   }
 
