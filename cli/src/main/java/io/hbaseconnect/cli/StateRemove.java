@@ -66,7 +66,7 @@ final class StateRemove extends ConfigCommand {
           }
           for (StateRows.Found found : chosen) {
             if (removal.confirmed) {
-              table.remove(found);
+              table.remove(found.span());
             }
             if (!found.isMessages()) {
               terminal.print(StateCommand.describe(found, json));

@@ -107,8 +107,8 @@ class DebeziumOutputIT {
 
   /**
    * The first rows are old, so that no poll repeats them. Then rows are updated, lose a cell, are
-   * deleted, come back, and are new. One is deleted that the topic has never had, which gives no record. Returns once the
-   * topic has all of it.
+   * deleted, come back, and are new. One is deleted that the topic has never had, which gives no
+   * record. Returns once the topic has all of it.
    */
   private static Source changeOrders(Scenario scenario) {
     Table orders =

@@ -13,6 +13,7 @@ import io.hbaseconnect.e2e.fixture.Peers;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
+import io.hbaseconnect.e2e.fixture.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -83,7 +84,10 @@ class LogCaptureIT {
     source.awaitLatest("{" + all + "}");
     awaitCycles(source);
     // Until the log answers for whole windows, a scan can come first for what it sees.
-    assertThat(scenario.output().messages().stream().skip(2)).map(message -> message.key() + " " + origin(message)).hasSize(4).contains("a log", "back log");
+    assertThat(scenario.output().messages().stream().skip(2))
+        .map(message -> message.key() + " " + origin(message))
+        .hasSize(4)
+        .contains("a log", "back log");
 
     table.put("{c: {'d:v': 'by either'}}");
     config.with("capture", "poll").deploy().awaitLatest("{" + all + ", c: {v: 'by either'}}");
@@ -92,6 +96,23 @@ class LogCaptureIT {
         .map(LogCaptureIT::origin)
         .filteredOn("snapshot"::equals)
         .hasSize(2);
+  }
+
+  @Test
+  @Tag("long")
+  void pollingNamesakeInAnotherClusterLeavesThePeerAndServesItsOwnRequests() throws Exception {
+    Source source = deployed(config, 2);
+    Topic other = scenario.topic(scenario.name() + "-other");
+    Config<Source> namesake =
+        config.with("capture", "poll").with("topic.name.format", other.name());
+    namesake.on(scenario.startStandaloneWorker(namesake)).awaitMessages(other, 2);
+    CommandLine commandLine = new CommandLine(folder, "");
+    awaitCycles(source);
+
+    commandLine.succeed("resend", commandLine.file(namesake), "--key", "a");
+
+    assertThat(other.messages()).map(LogCaptureIT::origin).contains("resend");
+    assertThat(peers.ids()).hasSize(1);
   }
 
   @Test

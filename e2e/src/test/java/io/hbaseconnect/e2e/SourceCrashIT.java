@@ -83,7 +83,9 @@ class SourceCrashIT {
     scenario.worker().configureExactlyOnce(false);
     scenario.worker().configure(options -> options.with("isolation.level", "read_uncommitted"));
     scenario.worker().crash();
-    assertThat(source.offsets().at("/0/offset/journal.sequence").asLong()).as("the batch that the aborted offset claims").isGreaterThanOrEqualTo(written);
+    assertThat(source.offsets().at("/0/offset/journal.sequence").asLong())
+        .as("the batch that the aborted offset claims")
+        .isGreaterThanOrEqualTo(written);
     config.deploy().resume();
 
     assertThat(source.awaitMessages(2)).map(Message::key).containsExactly("a", "z");

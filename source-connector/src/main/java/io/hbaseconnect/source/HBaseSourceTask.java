@@ -6,11 +6,10 @@ import com.google.common.collect.Maps;
 import io.hbaseconnect.common.Version;
 import io.hbaseconnect.source.assignment.TableSplit;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.offset.RecordOffset;
 import io.hbaseconnect.source.offset.SourcePartition;
 import io.hbaseconnect.source.offset.StoredOffsets;
 import io.hbaseconnect.source.state.Delivery;
-import io.hbaseconnect.source.task.DeliveryProbe;
+import io.hbaseconnect.source.task.ConnectWorker;
 import io.hbaseconnect.source.task.InFlightLimit;
 import io.hbaseconnect.source.task.TaskReaders;
 import java.time.Duration;
@@ -31,7 +30,7 @@ public final class HBaseSourceTask extends SourceTask {
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
 
   private final InFlightLimit inFlight = new InFlightLimit(ROOM_WAIT, LONGEST_SILENCE);
-  private final DeliveryProbe probe = new DeliveryProbe();
+  private volatile @Nullable ConnectWorker worker;
   private @Nullable Supplier<TaskReaders> starter;
   private @Nullable TaskReaders readers;
 
@@ -54,12 +53,15 @@ public final class HBaseSourceTask extends SourceTask {
     int number = Integer.parseInt(requireNonNull(settings.get(NUMBER)));
     Map<TableSplit, StoredOffsets> stored =
         stored(TableSplit.parse(requireNonNull(settings.get(SPLITS))));
-    starter = () -> TaskReaders.resume(config, number, stored, probe::delivery);
+    ConnectWorker own = new ConnectWorker(settings, number);
+    worker = own;
+    starter = () -> TaskReaders.resume(config, number, stored, own);
   }
 
   @Override
   public List<SourceRecord> poll() throws InterruptedException {
-    if (probe.polled()) {
+    ConnectWorker own = requireNonNull(worker);
+    if (own.polled()) {
       // A worker with transactions commits after this, which the journal should know before its
       // recovery.
       return List.of();
@@ -67,26 +69,26 @@ public final class HBaseSourceTask extends SourceTask {
       readers = requireNonNull(starter).get();
     }
     // With transactions the answers come on this thread, so a wait for them would be in vain.
-    if (probe.delivery() == Delivery.PLAIN && !inFlight.awaitRoom()) {
+    if (own.delivery() == Delivery.PLAIN && !inFlight.awaitRoom()) {
       return List.of();
     }
     List<SourceRecord> records = readers.poll();
+    own.took(records);
     inFlight.sent(records.size());
     return records;
   }
 
   @Override
   public void commitRecord(SourceRecord record, @Nullable RecordMetadata metadata) {
-    probe.answered();
+    requireNonNull(worker).answered(record, metadata);
     inFlight.answered();
-    if (record.sourceOffset() instanceof RecordOffset offset) {
-      offset.answered(metadata == null ? -1 : metadata.offset());
-    }
   }
 
   @Override
   public void commit() {
-    probe.committed();
+    if (worker != null) {
+      worker.committed();
+    }
   }
 
   @Override

@@ -65,7 +65,10 @@ public final class Examples {
   }
 
   public static TableDecoder decoder(Supplier<CatalogEntry> catalog, String... settings) {
-    TableConfig config = config(settings);
+    return decoder(catalog, config(settings));
+  }
+
+  public static TableDecoder decoder(Supplier<CatalogEntry> catalog, TableConfig config) {
     return new TableDecoder(
         TABLE, config.decoding(), config.conditions(), catalog, new TreeSet<>(Set.of("d", "e")));
   }

@@ -16,6 +16,8 @@ import io.hbaseconnect.source.config.LogSettings;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.feed.log.peer.ReplicationPeers;
 import io.hbaseconnect.source.inspect.RunningSource;
+import io.hbaseconnect.source.offset.KeyRange;
+import io.hbaseconnect.source.offset.RangeWatermarks;
 import io.hbaseconnect.source.offset.StoredOffsets;
 import io.hbaseconnect.source.state.TaskReport;
 import java.io.IOException;
@@ -113,17 +115,19 @@ public final class StatusCommand extends TerminalCommand {
     SourceConfig config = new SourceConfig(given.settings());
     try (HBaseClient client = given.connect()) {
       RunningSource source = new RunningSource(client, config);
-      Map<Map<String, String>, Map<String, Object>> offsets = null;
+      Map<Map<String, String>, Map<String, Object>> offsets = rest.offsets();
       for (TableName table : TableDiscovery.find(config, client)) {
-        List<TaskReport> reports = source.reports(table);
+        RangeWatermarks stored = StoredOffsets.read(table, offsets).covered();
+        List<TaskReport> reports =
+            TaskReport.own(source.reports(table), stored.states(KeyRange.ALL));
         if (TaskReport.deliveredUpTo(reports).isPresent()) {
           show(TableStatus.live(config.table(table), reports, source.serverMillis()));
         } else {
-          offsets = offsets == null ? rest.offsets() : offsets;
+
           show(
               TableStatus.stored(
                   config.table(table),
-                  StoredOffsets.read(table, offsets).covered(),
+                  stored,
                   TableDiscovery.regionStarts(client, table),
                   source.serverMillis()));
         }

@@ -50,7 +50,10 @@ final class TableStatus {
     long sweepAge = greatest(reports, "sweep-age-ms");
     long repairs = sum(reports, "sweep-repairs");
     facts.putAll(ImmutableMap.of("lagMs", lag, "sweepAgeMs", sweepAge, "sweepRepairs", repairs));
-    boolean caughtUp = isCaughtUp(config, lag);
+    long owed = sum(reports, "owed-keys");
+    boolean refills = greatest(reports, TaskReport.REFILLS) > 0;
+    facts.putAll(ImmutableMap.of("owedKeys", owed, "refills", refills));
+    boolean caughtUp = isCaughtUp(config, lag) && owed == 0 && !refills;
     return line(
         config,
         (caughtUp ? "caught up" : "behind")
@@ -61,6 +64,13 @@ final class TableStatus {
             + ", and sweeps have repaired "
             + Words.count(repairs, "row")
             + "."
+            + (owed == 0
+                ? ""
+                : " The topic is owed "
+                    + Words.count(owed, "key")
+                    + ", on which a transform, a converter or the broker has failed. Set"
+                    + " errors.log.enable=true to see why.")
+            + (refills ? " Sweeps are sending the whole table to its topic." : "")
             + outage,
         facts,
         caughtUp);

@@ -8,23 +8,31 @@ import java.util.Map;
 public final class Transforms {
   private Transforms() {}
 
-  /** Their classes, in order. */
-  public static List<String> types(Map<String, String> given) {
+  /** Their names, in order. */
+  public static List<String> aliases(Map<String, String> given) {
     return Splitter.on(',')
         .trimResults()
         .omitEmptyStrings()
-        .splitToStream(given.getOrDefault("transforms", ""))
-        .map(alias -> given.getOrDefault("transforms." + alias + ".type", "").strip())
-        .toList();
+        .splitToList(given.getOrDefault("transforms", ""));
+  }
+
+  public static String type(Map<String, String> given, String alias) {
+    return given.getOrDefault("transforms." + alias + ".type", "").strip();
+  }
+
+  /** Their classes, in order. */
+  public static List<String> types(Map<String, String> given) {
+    return aliases(given).stream().map(alias -> type(given, alias)).toList();
   }
 
   /** Whether all are known to leave a record's topic alone. */
   public static boolean keepTopics(Map<String, String> given) {
-    return types(given).stream()
-        .allMatch(
-            type ->
-                type.startsWith("org.apache.kafka.")
-                    ? !type.endsWith("Router")
-                    : type.endsWith("HBaseLookup"));
+    return types(given).stream().allMatch(Transforms::keepsTopic);
+  }
+
+  public static boolean keepsTopic(String type) {
+    return type.startsWith("org.apache.kafka.")
+        ? !type.endsWith("Router")
+        : type.endsWith("HBaseLookup");
   }
 }

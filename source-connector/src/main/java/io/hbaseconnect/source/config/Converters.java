@@ -40,6 +40,10 @@ public final class Converters {
     this.given = given;
   }
 
+  Route route(String topic) {
+    return Route.of(topic, given);
+  }
+
   /** Throws an {@link InvalidSetting} unless the key's converter can carry such keys. */
   public void checkKey(Schema schema) {
     if (name("key").isEmpty() && !printsWhole(schema) && !isTransformed("key")) {
@@ -114,7 +118,7 @@ public final class Converters {
   }
 
   /** A worker takes a converter's class, its simple name, or that without "Converter". */
-  private String name(String part) {
+  String name(String part) {
     return setting(part + ".converter").replaceAll("^.*\\.|Converter$", "");
   }
 

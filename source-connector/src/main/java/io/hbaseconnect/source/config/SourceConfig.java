@@ -6,7 +6,6 @@ import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.config.Overrides;
 import io.hbaseconnect.common.config.Settings;
-import io.hbaseconnect.common.config.Transforms;
 import io.hbaseconnect.common.connection.ConnectionSettings;
 import io.hbaseconnect.common.mapping.TableNames;
 import io.hbaseconnect.common.text.Suggestions;
@@ -214,11 +213,6 @@ public final class SourceConfig {
 
   public Optional<String> heartbeatTopic() {
     return settings.text(HEARTBEAT_TOPIC);
-  }
-
-  /** Whether records are known to reach the topic that their table's config names. */
-  public boolean keepsTopics() {
-    return Transforms.keepTopics(settings.given());
   }
 
   public long heartbeatIntervalMillis() {

@@ -71,6 +71,10 @@ public record TableConfig(
     return topicFormat.replace(TABLE, dotted(table));
   }
 
+  public Route route() {
+    return converters.route(topic());
+  }
+
   /** Whether the topic is meant for this table alone. */
   boolean hasOwnTopic() {
     return topicFormat.contains(TABLE);

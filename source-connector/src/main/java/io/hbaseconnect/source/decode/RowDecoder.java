@@ -3,6 +3,7 @@ package io.hbaseconnect.source.decode;
 import io.hbaseconnect.common.codec.BadValue;
 import io.hbaseconnect.common.codec.KeyCodec;
 import io.hbaseconnect.common.config.InvalidSetting;
+import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.common.mapping.Kind;
@@ -16,6 +17,7 @@ import io.hbaseconnect.source.offset.TopicForm;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +26,7 @@ import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** A mapping compiled for one state of a table's description. It does no I/O and is thread-safe. */
@@ -188,6 +191,40 @@ public final class RowDecoder {
 
   public TopicForm.Key describedKey() {
     return keys.described();
+  }
+
+  /** Whether a catalog entry could give a row other fields or types. */
+  public boolean guesses() {
+    return known.isRaw() || !guessedPlaces().isEmpty();
+  }
+
+  /**
+   * The key of an address's record as text, with its types. The state holds a digest of it, so it
+   * is a stored format.
+   */
+  public String describeKey(byte[] row, @Nullable Column column) {
+    SchemaAndValue key =
+        (column != null) != subTable
+            ? null
+            : read(column == null
+                    ? RawRow.missingRow(row, 0)
+                    : RawRow.deleted(row, column.family(), column.qualifier(), 0))
+                .key();
+    return key == null ? "" : describe(key.schema(), key.value());
+  }
+
+  private static String describe(Schema schema, @Nullable Object value) {
+    if (value instanceof Struct struct) {
+      return schema.fields().stream()
+          .map(field -> field.name() + "=" + describe(field.schema(), struct.get(field)))
+          .toList()
+          .toString();
+    }
+    return schema.type()
+        + " "
+        + (value instanceof byte[] bytes
+            ? HexFormat.of().formatHex(bytes)
+            : value instanceof java.util.Date time ? time.toInstant() : value);
   }
 
   /** The places that have a field although nothing records their type. */

@@ -93,7 +93,7 @@ public final class RunningSource {
     ResendQueue.Queued queued =
         queue.add(request, clock.millis(), ThreadLocalRandom.current().nextLong());
     Stopwatch absent = Stopwatch.createStarted();
-    while (!queued.isServed()) {
+    while (!isServed(queued, reports(table))) {
       if (deliveredUpTo(table).isPresent()) {
         absent.reset().start();
       } else if (absent.elapsed().compareTo(ABSENCE) > 0) {
@@ -113,6 +113,15 @@ public final class RunningSource {
                           "The source's state has been removed, and the request with it."));
     }
     queue.remove(queued);
+  }
+
+  /**
+   * A connector of the same name in another Connect cluster serves the request too, and for its own
+   * topic.
+   */
+  private static boolean isServed(ResendQueue.Queued queued, List<TaskReport> reports) {
+    return queued.isServed()
+        && reports.stream().allMatch(report -> queued.isServed(report.split(), report.ids()));
   }
 
   private StateRows rows(TableName table) {

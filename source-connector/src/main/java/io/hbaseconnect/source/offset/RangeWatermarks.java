@@ -75,6 +75,11 @@ public final class RangeWatermarks {
     return combine(other, Comparators::min);
   }
 
+  /** With the other's fact for each key that it has one of. */
+  RangeWatermarks replacedBy(RangeWatermarks other) {
+    return combine(other, (own, theirs) -> theirs.equals(Watermark.UNREAD) ? own : theirs);
+  }
+
   /** For a source that keeps no state. */
   RangeWatermarks withoutState() {
     return combine(this, (own, same) -> own.withState(0));

@@ -3,7 +3,8 @@ package io.hbaseconnect.source.offset;
 import com.google.common.collect.ForwardingMap;
 import java.util.Collections;
 import java.util.Map;
-import java.util.function.LongConsumer;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,20 +14,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordOffset extends ForwardingMap<String, Object> {
   private final Supplier<Map<String, Object>> entries;
-  private final LongConsumer onAnswer;
+  private final AtomicReference<@Nullable Consumer<Ack>> onAnswer;
   private volatile @Nullable Map<String, Object> written;
 
-  RecordOffset(Supplier<Map<String, Object>> entries, LongConsumer onAnswer) {
+  RecordOffset(Supplier<Map<String, Object>> entries, Consumer<Ack> onAnswer) {
     this.entries = entries;
-    this.onAnswer = onAnswer;
+    this.onAnswer = new AtomicReference<>(onAnswer);
   }
 
-  /**
-   * Notes the record's offset in Kafka, or -1 if a transform or the tolerance for errors has
-   * dropped it.
-   */
-  public void answered(long kafkaOffset) {
-    onAnswer.accept(kafkaOffset);
+  /** Only the first answer counts. */
+  public void answered(Ack ack) {
+    Consumer<Ack> receipt = onAnswer.getAndSet(null);
+    if (receipt != null) {
+      receipt.accept(ack);
+    }
   }
 
   @Override

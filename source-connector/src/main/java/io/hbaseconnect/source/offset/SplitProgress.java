@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,7 +97,9 @@ public final class SplitProgress {
   /** Notes that the state has the entries of some keys under an id. */
   public synchronized void adopt(KeyRange range, long id) {
     for (RangeWatermarks.Piece piece : known().pieces(range)) {
-      add(RangeWatermarks.of(piece.range(), piece.watermark().withState(id)));
+      RangeWatermarks facts = RangeWatermarks.of(piece.range(), piece.watermark().withState(id));
+      known = known.replacedBy(facts);
+      own = own.replacedBy(facts);
     }
   }
 
@@ -132,7 +134,7 @@ public final class SplitProgress {
   }
 
   /** The offset for a record with which all the progress so far is sent. */
-  public synchronized RecordOffset offset(LongConsumer onAnswer) {
+  public synchronized RecordOffset offset(Consumer<Ack> onAnswer) {
     RangeWatermarks before = own;
     RangeWatermarks states = known;
     LastRow row = last;

@@ -1,25 +1,27 @@
 package io.hbaseconnect.source.send;
 
-import java.util.function.LongConsumer;
+import io.hbaseconnect.source.offset.Ack;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Answers for a delete event and its tombstone once Connect has answered for both, with the later
- * offset. A transform may drop the tombstone, whose answer then comes before Kafka has the event.
+ * Answers for a delete event and its tombstone once Connect has answered for both. A transform may
+ * drop the tombstone, whose answer then comes before Kafka has the event.
  */
-final class JointAnswer implements LongConsumer {
-  private final LongConsumer receipt;
-  private int awaited = 2;
-  private long latest = Long.MIN_VALUE;
+final class JointAnswer implements Consumer<Ack> {
+  private final Consumer<Ack> receipt;
+  private @Nullable Ack first;
 
-  JointAnswer(LongConsumer receipt) {
+  JointAnswer(Consumer<Ack> receipt) {
     this.receipt = receipt;
   }
 
   @Override
-  public synchronized void accept(long kafkaOffset) {
-    latest = Math.max(latest, kafkaOffset);
-    if (--awaited == 0) {
-      receipt.accept(latest);
+  public synchronized void accept(Ack ack) {
+    if (first == null) {
+      first = ack;
+    } else {
+      receipt.accept(first.and(ack));
     }
   }
 }

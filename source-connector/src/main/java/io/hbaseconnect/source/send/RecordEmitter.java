@@ -8,17 +8,17 @@ import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.decode.DecodedRow;
 import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.feed.Origin;
+import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.RecordOffset;
 import io.hbaseconnect.source.offset.ScanChunk;
 import io.hbaseconnect.source.offset.SourcePartition;
 import io.hbaseconnect.source.offset.SplitProgress;
 import io.hbaseconnect.source.sent.SentRows;
-import io.hbaseconnect.source.state.StateEntry;
 import io.hbaseconnect.source.table.StoredRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.connect.data.Schema;
@@ -76,14 +76,13 @@ public final class RecordEmitter {
    * Adds a row's records to the batch, if it has any.
    *
    * @param chunk which is then covered up to this row
-   * @param settled as in {@link SentRows.Fetched}
    */
-  void send(CheckedRow row, Origin origin, @Nullable ScanChunk chunk, boolean settled) {
+  void send(CheckedRow row, Origin origin, @Nullable ScanChunk chunk, SentRows.Hint hint) {
     StoredRow stored = row.stored();
     DecodedRow decoded = row.decoded();
     if (decoded == null || (decoded.value() == null && !(stored.withdraws() && sendsTombstones))) {
       if (stored.withdraws() || row.digest() != RowDigest.ABSENT || chunk == null) {
-        note(row, origin, settled).accept(StateEntry.NO_OFFSET);
+        note(row, origin, hint).accept(Ack.NO_RECORD);
         bytes += stored.raw().row().length;
       }
       advance(chunk, stored);
@@ -91,7 +90,7 @@ public final class RecordEmitter {
     }
     requireCarried(decoded);
     SchemaAndValue value = format.value(decoded, origin);
-    LongConsumer receipt = note(row, origin, settled);
+    Consumer<Ack> receipt = note(row, origin, hint);
     if (value != null && decoded.value() == null) {
       // A delete event and its tombstone share a batch, and so a transaction. The event's offset
       // stops short of its row, so a crash between the two repeats both.
@@ -109,7 +108,7 @@ public final class RecordEmitter {
 
   /** Adds a record that carries only the progress. */
   void send(Heartbeat heartbeat) {
-    batch.add(heartbeat.toRecord(partition, progress.offset(offset -> {})));
+    batch.add(heartbeat.toRecord(partition, progress.offset(ack -> {})));
   }
 
   /** The rows in the batch, with those that gave no record and are only noted. */
@@ -149,11 +148,11 @@ public final class RecordEmitter {
     bytes = 0;
   }
 
-  private LongConsumer note(CheckedRow row, Origin origin, boolean settled) {
+  private Consumer<Ack> note(CheckedRow row, Origin origin, SentRows.Hint hint) {
     rows++;
     return origin == Origin.SNAPSHOT
         ? sent.addSnapshot(row.stored(), row.digest())
-        : sent.add(row.stored(), row.digest(), settled);
+        : sent.add(row.stored(), row.digest(), hint);
   }
 
   private void advance(@Nullable ScanChunk chunk, StoredRow row) {
@@ -162,7 +161,7 @@ public final class RecordEmitter {
     }
   }
 
-  private void add(DecodedRow row, Origin origin, LongConsumer onAnswer) {
+  private void add(DecodedRow row, Origin origin, Consumer<Ack> onAnswer) {
     SourceRecord record =
         row.toRecord(table, topic, partition, progress.offset(onAnswer), origin.header());
     batch.add(record);

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
 import io.hbaseconnect.common.connection.HBaseFailure;
+import io.hbaseconnect.source.decode.RowDecoder;
+import io.hbaseconnect.source.decode.TableDecoder;
 import io.hbaseconnect.source.feed.Feed;
 import io.hbaseconnect.source.feed.FeedContext;
 import io.hbaseconnect.source.feed.Origin;
@@ -54,6 +56,7 @@ public final class Sender {
   private final Semaphore largeReads;
   private final int batchRows;
   private boolean large;
+  private @Nullable RowDecoder lastMapping;
   private volatile HandedOn handedOn = new HandedOn(-1, () -> true);
   private volatile long deliveredUpTo = -1;
   private volatile boolean hasSnapshot;
@@ -197,14 +200,16 @@ public final class Sender {
           StoredRow row = requireNonNull(rows.next());
           portion.add(
               new SentRows.Fetched(
-                  each.next(), row, chunk != null && row.raw().newest() < chunk.end()));
+                  each.next(),
+                  row,
+                  new SentRows.Hint(chunk != null && row.raw().newest() < chunk.end(), 0)));
           bytes += row.raw().weight();
         }
         for (SentRows.Fetched fetched :
             origin == Origin.RESEND
                 ? portion
                 : sent.lacking(portion, split.table().tableDecoder().current())) {
-          emit(fetched.row(), origin, chunk, fetched.settled());
+          emit(fetched.row(), origin, chunk, fetched.hint());
         }
       }
     }
@@ -237,7 +242,7 @@ public final class Sender {
           continue;
         }
         boolean waited = origin == Origin.SNAPSHOT && snapshot.awaitRow();
-        emit(row, origin, chunk, true);
+        emit(row, origin, chunk, SentRows.Hint.SETTLED);
         if (origin == Origin.SNAPSHOT && !large && largeReads.availablePermits() > 0) {
           return false;
         } else if (waited || !rows.awaitNext()) {
@@ -252,13 +257,19 @@ public final class Sender {
    * A batch leaves before the next row joins it, so that a chunk's last record is still there to
    * take its offset.
    */
-  private void emit(StoredRow row, Origin origin, @Nullable ScanChunk chunk, boolean settled) {
-    CheckedRow checked = validator.check(row, split.table().tableDecoder());
+  private void emit(StoredRow row, Origin origin, @Nullable ScanChunk chunk, SentRows.Hint hint) {
+    TableDecoder decoder = split.table().tableDecoder();
+    CheckedRow checked = validator.check(row, decoder);
+    if (!decoder.current().equals(lastMapping) && checked.decoded() != null && row.key() != null) {
+      emitter.flush();
+      lastMapping = decoder.current();
+      sent.sends(lastMapping, row.key());
+    }
     if (emitter.rows() >= batchRows || emitter.bytes() >= batchBytes()) {
       emitter.flush();
       snapshot.report(split.progress()::known);
     }
-    emitter.send(checked, origin, chunk, settled);
+    emitter.send(checked, origin, chunk, hint);
   }
 
   private TableReader reader() {

@@ -71,7 +71,7 @@ record MergeJoin(@Nullable StateKey reached, List<StateKey> differing, List<Stat
           }
         } else if (live != RowDigest.ABSENT) {
           differing.add(key);
-          unsent.add(new StateEntry(key, live, StateEntry.NO_OFFSET, 0));
+          unsent.add(new StateEntry(key, live, 0));
         }
       }
       stop = range.before(row == null ? rows.stoppedAt() : row.key()).stop();

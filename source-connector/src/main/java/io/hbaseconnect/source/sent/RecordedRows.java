@@ -2,6 +2,7 @@ package io.hbaseconnect.source.sent;
 
 import io.hbaseconnect.source.decode.RowDecoder;
 import io.hbaseconnect.source.decode.RowDigest;
+import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.JournalPosition;
 import io.hbaseconnect.source.offset.RangeWatermarks;
 import io.hbaseconnect.source.offset.SplitProgress;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,27 +70,38 @@ public final class RecordedRows implements SentRows {
     List<Fetched> lacking = new ArrayList<>();
     for (int i = 0; i < live.length; i++) {
       Fetched fetched = rows.get(i);
+      StateEntry entry = entries.get(fetched.change().key());
       if (verdicts.get(i) == Verdict.UNKNOWN
-          && isSent(
-              entries.get(fetched.change().key()), live[i], watermarks.at(fetched.row().row()))) {
-        remember(fetched.row(), live[i], fetched.settled());
+          && isSent(entry, live[i], fetched.change(), watermarks.at(fetched.row().row()))) {
+        remember(fetched.row(), live[i], fetched.hint().settled());
       } else if (verdicts.get(i) != Verdict.REPEAT) {
-        lacking.add(fetched);
+        lacking.add(
+            entry == null
+                ? fetched
+                : new Fetched(
+                    fetched.change(),
+                    fetched.row(),
+                    new Hint(fetched.hint().settled(), entry.failures())));
       }
     }
     return lacking;
   }
 
   @Override
-  public LongConsumer addSnapshot(StoredRow row, long digest) {
+  public Consumer<Ack> addSnapshot(StoredRow row, long digest) {
     holdsSnapshot = true;
-    return state.add(row, digest, true);
+    return state.add(row, digest, true, 0);
   }
 
   @Override
-  public LongConsumer add(StoredRow row, long digest, boolean settled) {
-    remember(row, digest, settled);
-    return state.add(row, digest, false);
+  public void sends(RowDecoder decoder, StateKey key) {
+    state.sends(decoder, key);
+  }
+
+  @Override
+  public Consumer<Ack> add(StoredRow row, long digest, Hint hint) {
+    remember(row, digest, hint.settled());
+    return state.add(row, digest, false, hint.failures());
   }
 
   @Override
@@ -135,12 +147,15 @@ public final class RecordedRows implements SentRows {
 
   /**
    * A row that was only taken to have been sent has the sequence 0. Of keys that were read without
-   * a state, the topic may hold any.
+   * a state, the topic may hold any. A record that is owed is offered again by sweeps alone.
    */
-  private boolean isSent(@Nullable StateEntry entry, long live, Watermark watermark) {
+  private boolean isSent(
+      @Nullable StateEntry entry, long live, Change change, Watermark watermark) {
     return entry == null
         ? live == RowDigest.ABSENT && watermark.hasState()
-        : entry.sequence() > 0 && digests.agree(entry.digest(), live);
+        : entry.sequence() > 0
+            && (change.isDated() || !entry.isOwed())
+            && digests.agree(entry.digest(), live);
   }
 
   private void remember(StoredRow row, long digest, boolean settled) {

@@ -1,13 +1,15 @@
 package io.hbaseconnect.source.sent;
 
 import io.hbaseconnect.source.decode.RowDecoder;
+import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.JournalPosition;
+import io.hbaseconnect.source.state.StateKey;
 import io.hbaseconnect.source.table.Change;
 import io.hbaseconnect.source.table.StoredRow;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 
 /**
  * What a split's topic holds. Its sender asks before it sends a row, and tells of each that it
@@ -19,13 +21,22 @@ public interface SentRows {
    */
   SentRows UNRECORDED = new SentRows() {};
 
+  /** A row that was fetched for a change. */
+  record Fetched(Change change, StoredRow row, Hint hint) {}
+
   /**
-   * A row that was fetched for a change.
+   * What is known of a row beside its cells.
    *
-   * @param settled whether the watermark is about to pass all its cells, so that no scan names them
+   * @param settled whether the watermark is about to pass all of them, so that no scan names them
    *     again
+   * @param failures how often in a row Connect has failed on the key's record
    */
-  record Fetched(Change change, StoredRow row, boolean settled) {}
+  record Hint(boolean settled, int failures) {
+    public static final Hint SETTLED = new Hint(true, 0);
+  }
+
+  /** Hears of a mapping before its first record, and of that record's key. */
+  default void sends(RowDecoder decoder, StateKey key) {}
 
   /**
    * Those of these rows that differ from the topic's last record, in their order. A missing row
@@ -35,14 +46,14 @@ public interface SentRows {
     return rows;
   }
 
-  /** Notes a row of a snapshot. The result takes its record's offset in Kafka. */
-  default LongConsumer addSnapshot(StoredRow row, long digest) {
-    return offset -> {};
+  /** Notes a row of a snapshot. The result takes Connect's answer. */
+  default Consumer<Ack> addSnapshot(StoredRow row, long digest) {
+    return ack -> {};
   }
 
   /** The same for any other row. */
-  default LongConsumer add(StoredRow row, long digest, boolean settled) {
-    return offset -> {};
+  default Consumer<Ack> add(StoredRow row, long digest, Hint hint) {
+    return ack -> {};
   }
 
   /**

@@ -1,12 +1,22 @@
 package io.hbaseconnect.source.sent;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import io.hbaseconnect.source.config.Route;
+import io.hbaseconnect.source.config.TableConfig;
+import io.hbaseconnect.source.decode.RowDecoder;
+import io.hbaseconnect.source.decode.RowDigest;
+import io.hbaseconnect.source.offset.Ack;
+import io.hbaseconnect.source.offset.JournalPosition;
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.RangeWatermarks;
 import io.hbaseconnect.source.offset.RowKey;
 import io.hbaseconnect.source.offset.SplitProgress;
 import io.hbaseconnect.source.state.DamagedState;
+import io.hbaseconnect.source.state.Inheritance;
 import io.hbaseconnect.source.state.Journal;
 import io.hbaseconnect.source.state.JournalRecovery;
 import io.hbaseconnect.source.state.Registration;
@@ -15,12 +25,15 @@ import io.hbaseconnect.source.state.StateEntry;
 import io.hbaseconnect.source.state.StateKey;
 import io.hbaseconnect.source.state.StateRange;
 import io.hbaseconnect.source.state.SweepPosition;
+import io.hbaseconnect.source.state.TopicNotes;
+import io.hbaseconnect.source.state.Worker;
 import io.hbaseconnect.source.table.StoredRow;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -30,45 +43,80 @@ import java.util.stream.Collectors;
 public final class SplitState {
   private final KeyRange split;
   private final SplitProgress progress;
+  private final SentState state;
+  private final Route route;
+  private final TopicNotes notes;
   private final Journal journal;
   private final JournalRecovery recovery;
-  private final SentState state;
+  private final Inheritance inheritance;
 
-  /** For the keys that had no id when the task started; 0 if there were none. */
+  /** The ids that the offsets named when the task started. */
+  private final Set<Long> named;
+
+  /**
+   * For the keys that had no id for the present route when the task started; 0 if there were none.
+   */
   private final long ownId;
 
   /** Of batches that an offset covers, while it is not known whether that proves them sent. */
   private volatile List<StateEntry> presumed = List.of();
 
-  private SplitState(
-      KeyRange split, SplitProgress progress, Journal journal, JournalRecovery recovery) {
-    this.split = split;
-    this.progress = progress;
-    this.journal = journal;
-    this.recovery = recovery;
-    state = recovery.state();
-    requireRegistered();
-    ownId = unrecorded().isPresent() ? state.register(StateRange.of(split)) : 0;
-  }
+  private volatile boolean hasInherited;
 
   /**
-   * Gives an id to the keys that await their snapshot, and takes up what earlier tasks have left.
+   * Gives a new id to the keys that await their snapshot, and to those whose records now take
+   * another route. Then it takes up what earlier tasks have left in the journal.
+   *
+   * @param committed the journal positions in the stored offsets
    */
-  public static SplitState open(
-      KeyRange split, SplitProgress progress, Journal journal, JournalRecovery recovery) {
-    SplitState opened = new SplitState(split, progress, journal, recovery);
-    for (RangeWatermarks.Piece piece : progress.known().pieces(split)) {
-      if (piece.watermark().needsSnapshot() && !piece.watermark().hasState()) {
-        recovery.inherit(opened.ownId, StateRange.of(piece.range()));
-        opened.adopt(piece.range());
-      }
-    }
-    opened.recoverJournals();
-    return opened;
+  public SplitState(
+      KeyRange split,
+      TableConfig config,
+      SplitProgress progress,
+      SentState state,
+      List<JournalPosition> committed,
+      Worker worker,
+      Supplier<RowDecoder> decoder,
+      Ticker ticker) {
+    this.split = split;
+    this.progress = progress;
+    this.state = state;
+    route = config.route();
+    notes = new TopicNotes(state, route);
+    journal = new Journal(state, notes, ticker, worker);
+    recovery = new JournalRecovery(state, committed, worker);
+    inheritance =
+        new Inheritance(state, notes, state.clock(), config.reading().sweepIntervalMillis());
+    named = progress.known().states(KeyRange.ALL);
+    registrations();
+    TopicNotes.KeyForm keys = key -> keyDigest(decoder.get(), key);
+    Set<Long> rerouted = ids().stream().filter(id -> !notes.resume(id, keys)).collect(toSet());
+    List<KeyRange> anew =
+        progress.known().pieces(split).stream()
+            .filter(
+                piece ->
+                    piece.watermark().hasState()
+                        ? rerouted.contains(piece.watermark().state())
+                        : piece.watermark().needsSnapshot())
+            .map(RangeWatermarks.Piece::range)
+            .toList();
+    ownId =
+        anew.isEmpty() && unrecorded().isEmpty() ? 0 : register(anew, !rerouted.isEmpty(), keys);
+    anew.forEach(this::adopt);
+    recoverJournals();
   }
 
   public Journal journal() {
     return journal;
+  }
+
+  public TopicNotes notes() {
+    return notes;
+  }
+
+  /** The ids of the split's keys. */
+  public Set<Long> ids() {
+    return progress.known().states(split);
   }
 
   /** Whether all that earlier tasks have left in the journal is in the state. */
@@ -76,9 +124,19 @@ public final class SplitState {
     return presumed.isEmpty() || (recovery.canDecide() && recoverJournals());
   }
 
-  /** Looks again for what others have left, as a frozen task does. Returns {@link #isWhole}. */
-  public boolean recover() {
-    requireRegistered();
+  /**
+   * For the start of a sweep: takes in what other tasks and ids have left. Returns {@link
+   * #isWhole}.
+   */
+  public boolean review(RowDecoder decoder) {
+    List<Registration> all = registrations();
+    Set<Long> own = ids();
+    boolean settled = true;
+    for (Registration heir : all) {
+      settled &= !own.contains(heir.id()) || inheritance.settle(heir, all, named);
+    }
+    hasInherited = settled;
+    notes.review(decoder);
     return recoverJournals();
   }
 
@@ -99,8 +157,17 @@ public final class SplitState {
     return state.position(idAt(split.start()), task);
   }
 
+  /** With the notes, and under each id, which shows others that it is in use. */
   public void store(int task, SweepPosition position) {
-    state.store(idAt(split.start()), task, position);
+    state.store(ids(), task, position, notes.cells());
+  }
+
+  /**
+   * Until then the entries of tombstones must stay, or their keys would be inherited and withdrawn
+   * again.
+   */
+  boolean mayRepack() {
+    return hasInherited;
   }
 
   SentState stored() {
@@ -133,11 +200,19 @@ public final class SplitState {
   /** Keys with their id, and the time before which polls have sent their changes. */
   record Part(StateRange range, long id, long done) {}
 
-  LongConsumer add(StoredRow row, long digest, boolean dense) {
+  void sends(RowDecoder decoder, StateKey key) {
+    notes.sends(decoder, key, sample -> keyDigest(decoder, sample));
+  }
+
+  Consumer<Ack> add(StoredRow row, long digest, boolean dense, int failures) {
     StateKey key = row.key();
     return key == null
-        ? offset -> {}
-        : journal.add(idAt(row.row()), dense, key, digest, row.readAt())::answered;
+        ? ack -> {}
+        : journal.add(
+            idAt(row.row()),
+            dense,
+            new StateEntry(key, digest, -1, StateEntry.NO_OFFSET, 0, failures),
+            row.readAt());
   }
 
   /**
@@ -153,8 +228,30 @@ public final class SplitState {
     keys.stream()
         .filter(key -> !found.containsKey(key))
         .collect(Collectors.groupingBy(key -> idAt(key.row())))
-        .forEach((id, own) -> found.putAll(state.find(id, own, others)));
+        .forEach(
+            (id, own) -> {
+              long staleBefore = notes.staleBefore(id);
+              state
+                  .find(id, own, others)
+                  .forEach((key, entry) -> found.put(key, entry.unlessStale(staleBefore)));
+            });
     return found;
+  }
+
+  /** Whoever resets the offsets answers for the keys that the topic has. */
+  private long register(List<KeyRange> anew, boolean refills, TopicNotes.KeyForm keys) {
+    Registration own = state.register(StateRange.of(split));
+    notes.begin(own.id(), refills);
+    List<Long> earlier = anew.isEmpty() ? List.of() : inheritance.begin(own);
+    if (refills) {
+      earlier.forEach(id -> notes.requireSameKeys(id, keys));
+    }
+    return own.id();
+  }
+
+  private long keyDigest(RowDecoder decoder, StateKey key) {
+    return RowDigest.of(
+        decoder.describeKey(key.row().bytes(), key.column()) + route.keyTransforms());
   }
 
   private synchronized boolean recoverJournals() {
@@ -165,13 +262,11 @@ public final class SplitState {
     return presumed.isEmpty();
   }
 
-  private void requireRegistered() {
-    if (!Lists.transform(state.registrations(), Registration::id).containsAll(ids())) {
+  private List<Registration> registrations() {
+    List<Registration> all = state.registrations();
+    if (!Lists.transform(all, Registration::id).containsAll(ids())) {
       throw new DamagedState("has lost the state that this connector's offsets name");
     }
-  }
-
-  private Set<Long> ids() {
-    return progress.known().states(split);
+    return all;
   }
 }

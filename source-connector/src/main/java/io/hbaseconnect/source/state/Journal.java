@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.JournalPosition;
 import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.time.Duration;
@@ -14,11 +15,13 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,28 +46,60 @@ public final class Journal {
 
   private final SentState state;
   private final Ticker ticker;
-  private final Supplier<Delivery> delivery;
+  private final TopicNotes notes;
+  private final Worker worker;
   private final Deque<Batch> sealed = new ArrayDeque<>();
   private final List<Batch> open = new ArrayList<>();
   private long doubtEnd;
   private long confirmedBatches;
 
   /** One record's place in its batch. */
-  public static final class Receipt {
-    private static final long UNANSWERED = -2;
+  private static final class Receipt implements Consumer<Ack> {
+    /** With the failures before this record. */
+    final StateEntry offered;
 
-    private final StateKey key;
-    private final long digest;
-    private volatile long offset = UNANSWERED;
+    volatile @Nullable Ack ack;
 
-    private Receipt(StateKey key, long digest) {
-      this.key = key;
-      this.digest = digest;
+    Receipt(StateEntry offered) {
+      this.offered = offered;
     }
 
-    /** The offset is {@link StateEntry#NO_OFFSET} if nothing was written to Kafka. */
-    public void answered(long kafkaOffset) {
-      offset = kafkaOffset;
+    @Override
+    public void accept(Ack answer) {
+      ack = answer;
+    }
+
+    StateEntry unanswered(long sequence) {
+      return new StateEntry(offered.key(), offered.digest(), sequence);
+    }
+
+    /** A record without an answer may yet arrive, after any other. */
+    StateEntry answered(long sequence, boolean dropsAreFailures, long now) {
+      Ack known = ack;
+      if (known == null) {
+        return StateEntry.pending(offered.key(), now);
+      } else if (known.dropped() && dropsAreFailures) {
+        StateEntry owed =
+            new StateEntry(
+                offered.key(),
+                offered.digest(),
+                -1,
+                StateEntry.NO_OFFSET,
+                sequence,
+                offered.failures() + 1);
+        // It replaces the entry of this task's record before, which may have been the last to
+        // arrive.
+        return now == UNTIL_SWEPT ? owed.asPending(now) : owed;
+      }
+      return known.partition() == null || known.offset() < 0
+          ? unanswered(sequence)
+          : new StateEntry(
+              offered.key(),
+              offered.digest(),
+              known.partition().partition(),
+              known.offset(),
+              sequence,
+              0);
     }
   }
 
@@ -76,59 +111,53 @@ public final class Journal {
     long sequence;
     @Nullable StateCell cell;
 
+    /** The worker's failures before it had these records. */
+    OptionalLong failures = OptionalLong.empty();
+
+    boolean heard;
+
     Batch(long id, boolean dense, long readAt) {
       this.id = id;
       this.dense = dense;
       this.readAt = readAt;
     }
 
-    StateEntry entry(Receipt receipt) {
-      return new StateEntry(receipt.key, receipt.digest, StateEntry.NO_OFFSET, sequence);
-    }
-
     boolean isAnswered() {
-      return Lists.reverse(receipts).stream()
-          .allMatch(receipt -> receipt.offset != Receipt.UNANSWERED);
+      return Lists.reverse(receipts).stream().allMatch(receipt -> receipt.ack != null);
     }
 
-    /**
-     * The last entry for each key, in key order. An unanswered record may yet arrive after any
-     * other.
-     */
-    List<StateEntry> entries(long now) {
+    /** The last entry for each key, in key order. */
+    List<StateEntry> entries(boolean dropsAreFailures, long now) {
       Map<StateKey, StateEntry> entries = new TreeMap<>();
-      for (Receipt receipt : receipts) {
-        long offset = receipt.offset;
-        entries.put(
-            receipt.key,
-            offset == Receipt.UNANSWERED
-                ? StateEntry.pending(receipt.key, now)
-                : new StateEntry(receipt.key, receipt.digest, offset, sequence));
-      }
+      receipts.forEach(
+          receipt ->
+              entries.put(
+                  receipt.offered.key(), receipt.answered(sequence, dropsAreFailures, now)));
       return List.copyOf(entries.values());
     }
   }
 
-  public Journal(SentState state, Ticker ticker, Supplier<Delivery> delivery) {
+  public Journal(SentState state, TopicNotes notes, Ticker ticker, Worker worker) {
     this.state = state;
     this.ticker = ticker;
-    this.delivery = delivery;
+    this.notes = notes;
+    this.worker = worker;
     doubtEnd = ticker.read();
   }
 
   /**
-   * Adds a record that has not left yet.
+   * Adds a record that has not left yet. The result takes Connect's answer.
    *
    * @param dense whether it follows the last without a key in between, as in a snapshot
    * @param readAt when its row was read, by the ticker
    */
-  public synchronized Receipt add(long id, boolean dense, StateKey key, long digest, long readAt) {
+  public synchronized Consumer<Ack> add(long id, boolean dense, StateEntry offered, long readAt) {
     Batch batch = Iterables.getLast(open, null);
     if (batch == null || batch.id != id || batch.dense != dense) {
       batch = new Batch(id, dense, readAt);
       open.add(batch);
     }
-    Receipt receipt = new Receipt(key, digest);
+    Receipt receipt = new Receipt(offered);
     batch.receipts.add(receipt);
     return receipt;
   }
@@ -149,7 +178,8 @@ public final class Journal {
               batch.id,
               position,
               batch.dense,
-              batch.receipts.stream().map(batch::entry).toList());
+              batch.receipts.stream().map(receipt -> receipt.unanswered(batch.sequence)).toList());
+      batch.failures = worker.failures();
       state.store().put(List.of(batch.cell));
     }
     return Optional.ofNullable(position);
@@ -165,7 +195,7 @@ public final class Journal {
    * transaction's fate is left to the next task, which finds it in the offsets.
    */
   public synchronized void close() {
-    if (delivery.get() == Delivery.TRANSACTIONAL) {
+    if (worker.delivery() == Delivery.TRANSACTIONAL) {
       confirm();
     } else {
       confirm(List.copyOf(sealed));
@@ -187,10 +217,8 @@ public final class Journal {
     Map<StateKey, StateEntry> entries = new HashMap<>();
     for (Batch batch : Iterables.concat(sealed, open)) {
       for (Receipt receipt : batch.receipts) {
-        if (wanted.test(receipt.key)) {
-          entries.put(
-              receipt.key,
-              new StateEntry(receipt.key, receipt.digest, StateEntry.NO_OFFSET, Long.MAX_VALUE));
+        if (wanted.test(receipt.offered.key())) {
+          entries.put(receipt.offered.key(), receipt.unanswered(Long.MAX_VALUE));
         }
       }
     }
@@ -206,11 +234,22 @@ public final class Journal {
     List<StateCell> cells = new ArrayList<>();
     List<Registration> registrations = late ? state.registrations() : List.of();
     for (Batch batch : batches) {
-      List<StateEntry> entries = batch.entries(now);
+      // A dropped record was filtered out if nothing has failed while its batch was under way.
+      boolean failed = !worker.failures().equals(batch.failures);
+      List<StateEntry> entries = batch.entries(failed, now);
+      if (!batch.heard) {
+        batch.heard = true;
+        notes.heard(
+            batch.id,
+            batch.sequence,
+            batch.receipts.stream().map(receipt -> receipt.ack).filter(Objects::nonNull).toList(),
+            entries.stream().filter(entry -> entry.failures() == 1).count());
+      }
       cells.addAll(
           batch.dense ? state.packs(batch.id, entries) : state.singles(batch.id, entries, true));
       cells.addAll(forSuccessors(batch.id, entries, registrations, now));
     }
+    cells.addAll(notes.cells());
     state.store().put(cells);
     state.store().delete(batches.stream().map(batch -> requireNonNull(batch.cell)).toList());
     batches.forEach(batch -> sealed.removeFirst());
@@ -223,7 +262,7 @@ public final class Journal {
     if (now - batch.readAt > LATE.toNanos()) {
       doubtEnd = now + DOUBT.toNanos();
     }
-    return now - doubtEnd < 0 && delivery.get() != Delivery.TRANSACTIONAL;
+    return now - doubtEnd < 0 && worker.delivery() != Delivery.TRANSACTIONAL;
   }
 
   /**
@@ -234,7 +273,11 @@ public final class Journal {
       long id, List<StateEntry> entries, List<Registration> registrations, long now) {
 
     return registrations.stream()
-        .filter(other -> other.id() != id && other.created() > state.startedAt())
+        .filter(
+            other ->
+                other.id() != id
+                    && other.created() > state.startedAt()
+                    && notes.sharesTopic(other.id()).orElse(true))
         .flatMap(
             other ->
                 state

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -54,13 +55,13 @@ public final class SentState {
     startedAt = clock.millis();
   }
 
-  /** Begins a record for keys that have none, and returns its id. */
-  public long register(StateRange range) {
+  /** Begins a record for keys that have none, */
+  public Registration register(StateRange range) {
     Registration registration = new Registration(newId(), clock.millis(), range);
     store.put(
         List.of(
             own(rows.row(registration.id(), Kind.REGISTRATION), StateFormat.write(registration))));
-    return registration.id();
+    return registration;
   }
 
   /**
@@ -129,18 +130,20 @@ public final class SentState {
   }
 
   /**
-   * Stores a slice as packs without outdated entries, and with these keys as pending from a
-   * {@linkplain #tick sequence} on.
+   * Stores the changed parts of a slice as packs without outdated entries, and with these keys as
+   * pending from a {@linkplain #tick sequence} on.
    */
   public void repack(long id, StateSlice slice, Set<StateKey> pending, long since) {
-    if (!slice.isPacked() || !pending.isEmpty()) {
-      List<StateCell> packs =
-          slice.repacked(pending, since).stream().flatMap(run -> packs(id, run).stream()).toList();
-      synchronized (repacking) {
-        store.put(packs);
-      }
-      store.delete(slice.cells());
+    List<StateSlice> untidy = slice.untidy(pending, limits.packEntries());
+    List<StateCell> packs =
+        untidy.stream()
+            .flatMap(part -> part.repacked(pending, since).stream())
+            .flatMap(run -> packs(id, run).stream())
+            .toList();
+    synchronized (repacking) {
+      store.put(packs);
     }
+    store.delete(untidy.stream().flatMap(part -> part.cells().stream()).toList());
   }
 
   /** Adds the entries of neighbouring keys, which are in order. */
@@ -149,18 +152,26 @@ public final class SentState {
   }
 
   public Optional<SweepPosition> position(long id, int task) {
-    byte[] row = positionRow(id, task);
-    return store.first(row, Bytes.add(row, new byte[1]), 1).stream()
-        .flatMap(List::stream)
+    return row(positionRow(id, task)).stream()
         .findFirst()
         .map(cell -> StateFormat.readPosition(cell.value()));
   }
 
-  public void store(long id, int task, SweepPosition position) {
+  /** Stores a position under some ids, in one call with other cells. */
+  public void store(Set<Long> ids, int task, SweepPosition position, List<StateCell> others) {
     store.put(
-        List.of(
-            new StateCell(
-                positionRow(id, task), new byte[0], tick(), StateFormat.write(position))));
+        Stream.concat(
+                others.stream(),
+                ids.stream().map(id -> own(positionRow(id, task), StateFormat.write(position))))
+            .toList());
+  }
+
+  public InstantSource clock() {
+    return clock;
+  }
+
+  List<StateCell> row(byte[] row) {
+    return store.first(row, Bytes.add(row, new byte[1]), 1).stream().flatMap(List::stream).toList();
   }
 
   public StateLimits limits() {

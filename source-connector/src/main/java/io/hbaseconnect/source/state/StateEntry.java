@@ -1,9 +1,10 @@
 package io.hbaseconnect.source.state;
 
 import io.hbaseconnect.source.decode.RowDigest;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * One fact about what a topic holds for a key. Several tasks may have written facts about one key,
@@ -11,39 +12,81 @@ import java.util.stream.Stream;
  *
  * @param digest of the record's row, {@link RowDigest#ABSENT} after a tombstone, or {@link
  *     #PENDING}
- * @param offset of the record in Kafka, or {@link #NO_OFFSET}
+ * @param partition of the record in Kafka; negative if it has no offset, or is of format version 1
+ * @param offset in that partition, or {@link #NO_OFFSET}
  * @param sequence rises with each batch of a task, and is about the time in milliseconds. It is 0
  *     for a fact that any other outdates
+ * @param failures how often in a row Connect has failed on the key's record. The topic is then owed
+ *     it
  */
-public record StateEntry(StateKey key, long digest, long offset, long sequence) {
+public record StateEntry(
+    StateKey key, long digest, int partition, long offset, long sequence, int failures) {
   /** The topic may hold anything for the key. No row has this digest. */
   public static final long PENDING = 1;
 
   public static final long NO_OFFSET = -1;
 
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+
   private static final Comparator<StateEntry> BY_SEQUENCE =
       Comparator.comparingLong(StateEntry::sequence)
-          .thenComparing(entry -> entry.digest != PENDING);
+          .thenComparing(entry -> entry.digest != PENDING)
+          .thenComparingLong(StateEntry::offset);
+
+  /** For a record whose place in Kafka is not known. */
+  public StateEntry(StateKey key, long digest, long sequence) {
+    this(key, digest, -1, NO_OFFSET, sequence, 0);
+  }
 
   public static StateEntry pending(StateKey key, long sequence) {
-    return new StateEntry(key, PENDING, NO_OFFSET, sequence);
+    return new StateEntry(key, PENDING, sequence);
+  }
+
+  public StateEntry asPending(long since) {
+    return new StateEntry(key, PENDING, -1, NO_OFFSET, since, failures);
+  }
+
+  /** As pending, if the topic has changed since. What it no longer holds needs no tombstone. */
+  public StateEntry unlessStale(long staleBefore) {
+    return sequence < staleBefore && !isGone() ? asPending(sequence) : this;
+  }
+
+  public boolean isOwed() {
+    return failures > 0;
+  }
+
+  /** Whether the topic has nothing for the key, and is owed nothing. */
+  public boolean isGone() {
+    return digest == RowDigest.ABSENT && !isOwed();
   }
 
   /**
-   * Between records that Kafka has numbered, its order decides: a task that wakes from a freeze
-   * sends old records late. Whatever has no offset competes with the last of those by time.
+   * Whether an owed record is to be offered again. The first sweep does so, and then the pause
+   * doubles.
+   */
+  public boolean isDue(long now, long sweepIntervalMillis) {
+    double pause = Math.max(1000, sweepIntervalMillis) * (Math.pow(2, failures - 1) - 1);
+    return isOwed() && now - sequence >= Math.min(pause, (double) LONGEST_PAUSE.toMillis());
+  }
+
+  /**
+   * The latest fact holds, unless an earlier one has a higher offset in the same partition. Then
+   * either a task has woken from a freeze and sent an old record last, or the topic has been
+   * recreated. The two cannot be told apart, so the key is pending.
    */
   static StateEntry latest(List<StateEntry> facts) {
     if (facts.size() == 1) {
       return facts.get(0);
     }
-    return Stream.concat(
-            facts.stream()
-                .filter(fact -> fact.offset != NO_OFFSET)
-                .max(Comparator.comparingLong(StateEntry::offset))
-                .stream(),
-            facts.stream().filter(fact -> fact.offset == NO_OFFSET))
-        .max(BY_SEQUENCE)
-        .orElseThrow();
+    StateEntry last = Collections.max(facts, BY_SEQUENCE);
+    boolean overtaken =
+        last.offset != NO_OFFSET
+            && facts.stream()
+                .anyMatch(
+                    fact ->
+                        fact.partition == last.partition
+                            && fact.offset > last.offset
+                            && fact.digest != last.digest);
+    return overtaken ? last.asPending(last.sequence) : last;
   }
 }

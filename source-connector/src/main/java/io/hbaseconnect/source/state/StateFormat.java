@@ -20,9 +20,12 @@ import org.apache.kafka.connect.errors.ConnectException;
 
 /** The values of the state table's cells: a version, a body and a CRC-32C of both. */
 public final class StateFormat {
-  private static final byte VERSION = 1;
+  private static final byte FIRST = 1;
 
-  /** The most bytes of an entry's five numbers. */
+  /** Entries have their partition and their failures, and each id has a {@link TopicNote}. */
+  static final byte WITH_TOPIC = 2;
+
+  /** The most bytes of an entry's numbers. */
   private static final int ENTRY_OVERHEAD = 48;
 
   private StateFormat() {}
@@ -41,12 +44,15 @@ public final class StateFormat {
       putNumber(body, shared);
       putNumber(body, key.length - shared);
       body.put(key, shared, key.length - shared).putLong(entry.digest());
-      putNumber(body, entry.offset());
+      putNumber(body, entry.isOwed() ? StateEntry.NO_OFFSET - entry.failures() : entry.offset());
+      if (entry.offset() >= 0) {
+        putNumber(body, entry.partition());
+      }
       putNumber(body, entry.sequence() - sequence);
       before = key;
       sequence = entry.sequence();
     }
-    return seal(body.flip());
+    return seal(WITH_TOPIC, body.flip());
   }
 
   static List<StateEntry> read(byte[] value) {
@@ -64,8 +70,16 @@ public final class StateFormat {
         in.readFixed(key, shared, key.length - shared);
         in.readFixed(digest);
         long offset = in.readLong();
+        int partition = offset >= 0 && value[0] != FIRST ? in.readInt() : -1;
         sequence += in.readLong();
-        entries.add(new StateEntry(new StateKey(key), Bytes.toLong(digest), offset, sequence));
+        entries.add(
+            new StateEntry(
+                new StateKey(key),
+                Bytes.toLong(digest),
+                partition,
+                Math.max(offset, StateEntry.NO_OFFSET),
+                sequence,
+                (int) Math.max(0, StateEntry.NO_OFFSET - offset)));
       }
     } catch (IOException e) {
       throw new DamagedState("has a cell that ends within an entry");
@@ -184,9 +198,14 @@ public final class StateFormat {
     return bytes;
   }
 
+  /** For the kinds of value that no later version has changed. */
   public static byte[] seal(ByteBuffer body) {
+    return seal(FIRST, body);
+  }
+
+  static byte[] seal(byte version, ByteBuffer body) {
     ByteBuffer value =
-        ByteBuffer.allocate(1 + body.remaining() + Integer.BYTES).put(VERSION).put(body);
+        ByteBuffer.allocate(1 + body.remaining() + Integer.BYTES).put(version).put(body);
     return value.putInt(checksum(value.array())).array();
   }
 
@@ -194,11 +213,11 @@ public final class StateFormat {
     int end = value.length - Integer.BYTES;
     if (end < 1 || ByteBuffer.wrap(value).getInt(end) != checksum(value)) {
       throw new DamagedState("has a cell that fails its checksum");
-    } else if (value[0] != VERSION) {
+    } else if (value[0] != FIRST && value[0] != WITH_TOPIC) {
       throw new ConnectException(
           "The state table has a cell of format version "
               + value[0]
-              + ", and this plugin reads version 1. Upgrade the plugin.");
+              + ", and this plugin reads versions 1 and 2. Upgrade the plugin.");
     }
     return ByteBuffer.wrap(value, 1, end - 1);
   }

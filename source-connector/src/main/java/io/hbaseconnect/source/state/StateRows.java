@@ -33,11 +33,13 @@ public record StateRows(String connector, String table) {
     PEER('b'),
     POSITION('c'),
     EDITS('e'),
+    INHERITANCE('i'),
     JOURNAL('j'),
     PACK('p'),
     REQUEST('q'),
     REPORT('r'),
-    SINGLE('s');
+    SINGLE('s'),
+    TOPIC('t');
 
     private final byte letter;
 
@@ -53,12 +55,8 @@ public record StateRows(String connector, String table) {
       return id == MESSAGES;
     }
 
-    public byte[] start() {
-      return rows.start(id);
-    }
-
-    public byte[] stop() {
-      return rows.start(id + 1);
+    public StateStore.Span span() {
+      return rows.span(id);
     }
 
     /**
@@ -99,6 +97,15 @@ public record StateRows(String connector, String table) {
         : Bytes.add(row(id, kind, stop), new byte[stop.bytes().length > MAX_KEY ? 1 : 0]);
   }
 
+  public StateStore.Span span(long id, Kind kind) {
+    return new StateStore.Span(row(id, kind), stop(id, kind, null));
+  }
+
+  /** All the rows of an id. */
+  StateStore.Span span(long id) {
+    return new StateStore.Span(start(id), start(id + 1));
+  }
+
   /** The boundary before the entries in a row of packs or singles. */
   StateKey key(byte[] row) {
     return new StateKey(Arrays.copyOfRange(row, start(0).length + 1, row.length));
@@ -113,7 +120,7 @@ public record StateRows(String connector, String table) {
     List<Found> all = new ArrayList<>();
     for (var next = store.first(start, stop, 1);
         !next.isEmpty();
-        next = store.first(all.get(all.size() - 1).stop(), stop, 1)) {
+        next = store.first(all.get(all.size() - 1).span().stop(), stop, 1)) {
       all.add(parse(next.get(0).get(0)));
     }
     return all;

@@ -1,7 +1,6 @@
 package io.hbaseconnect.source.state;
 
 import com.google.common.collect.Lists;
-import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -70,7 +69,7 @@ public final class StateSlice {
   public List<StateEntry> entries() {
     return facts.stream()
         .map(StateEntry::latest)
-        .filter(entry -> range.contains(entry.key()) && entry.digest() != RowDigest.ABSENT)
+        .filter(entry -> range.contains(entry.key()) && !entry.isGone())
         .toList();
   }
 
@@ -80,17 +79,52 @@ public final class StateSlice {
         && parts.stream().allMatch(part -> !part.isPack && part.cell.timestamp() >= time);
   }
 
-  /** Whether it is nothing but packs that do not overlap, and has nothing to drop. */
-  boolean isPacked() {
-    for (int i = 0; i < parts.size(); i++) {
-      if (!parts.get(i).isPack
-          || (i > 0 && !parts.get(i - 1).last().isBefore(parts.get(i).first()))) {
+  /**
+   * The runs of its cells that are to be packed anew, so that the writes follow the changes. A pack
+   * stays if no other cell reaches into it, unless it has a key to drop or to make pending. A small
+   * one joins a changed neighbour.
+   */
+  List<StateSlice> untidy(Set<StateKey> pending, int packEntries) {
+    List<StateSlice> untidy = new ArrayList<>();
+    List<Part> run = new ArrayList<>();
+    boolean changed = false;
+    StateKey reached = null;
+    for (int i = 0; i <= parts.size(); i++) {
+      Part part = i < parts.size() ? parts.get(i) : null;
+      boolean stays =
+          part == null
+              || (part.isPack
+                  && (reached == null || reached.isBefore(part.first()))
+                  && (i + 1 == parts.size() || part.last().isBefore(parts.get(i + 1).first()))
+                  && isTidy(part, pending));
+      if (part != null && (!stays || part.entries.size() < packEntries / 2)) {
+        run.add(part);
+        changed |= !stays;
+      } else {
+        if (changed) {
+          untidy.add(new StateSlice(range, run));
+        }
+        run.clear();
+        changed = false;
+      }
+      reached =
+          part == null || (reached != null && part.last().isBefore(reached))
+              ? reached
+              : part.last();
+    }
+    return untidy;
+  }
+
+  private boolean isTidy(Part pack, Set<StateKey> pending) {
+    StateKey before = null;
+    for (StateEntry entry : pack.entries) {
+      if ((entry.isGone() || pending.contains(entry.key()) || entry.key().equals(before))
+          && range.contains(entry.key())) {
         return false;
       }
+      before = entry.key();
     }
-    return facts.stream()
-        .filter(ofKey -> range.contains(ofKey.get(0).key()))
-        .noneMatch(ofKey -> ofKey.size() > 1 || isSpent(ofKey));
+    return true;
   }
 
   /** Each once, by its random qualifier. */
@@ -118,7 +152,7 @@ public final class StateSlice {
         runs.get(1)
             .add(
                 pending.contains(key)
-                    ? StateEntry.pending(key, sequence)
+                    ? StateEntry.latest(ofKey).asPending(sequence)
                     : StateEntry.latest(ofKey));
       }
     }
@@ -130,7 +164,7 @@ public final class StateSlice {
    * an older entry must not outlive it.
    */
   private static boolean isSpent(List<StateEntry> ofKey) {
-    return ofKey.size() == 1 && ofKey.get(0).digest() == RowDigest.ABSENT;
+    return ofKey.size() == 1 && ofKey.get(0).isGone();
   }
 
   private static Stream<Part> parse(List<StateCell> cells, boolean packs) {

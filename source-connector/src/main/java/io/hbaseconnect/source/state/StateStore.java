@@ -39,4 +39,20 @@ public interface StateStore {
 
   /** Spares a cell that has been written again since. */
   void delete(List<StateCell> cells);
+
+  /**
+   * Deletes all that an id holds. Its registration goes first, so that a task that still uses it
+   * fails.
+   */
+  default void remove(Span id) {
+    int rows = 1;
+    for (byte[] start = id.start(); ; rows = 100) {
+      List<StateCell> cells = first(start, id.stop(), rows).stream().flatMap(List::stream).toList();
+      if (cells.isEmpty()) {
+        return;
+      }
+      delete(cells);
+      start = Bytes.add(cells.get(cells.size() - 1).row(), new byte[1]);
+    }
+  }
 }

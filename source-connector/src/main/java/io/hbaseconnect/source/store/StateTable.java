@@ -10,7 +10,6 @@ import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.source.config.ReadSettings;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.state.DamagedState;
-import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.StateStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +42,9 @@ public final class StateTable implements StateStore {
 
   private static final int ROWS_PER_CALL = 1000;
 
+  /** Small regions spread the writes of many tasks over the servers. */
+  private static final long REGION_BYTES = 128 << 20;
+
   private final HBaseClient client;
   private final TableName name;
 
@@ -61,6 +63,7 @@ public final class StateTable implements StateStore {
         client.create(
             TableDescriptorBuilder.newBuilder(name)
                 .setColumnFamily(ColumnFamilyDescriptorBuilder.of(FAMILY))
+                .setMaxFileSize(REGION_BYTES)
                 .build(),
             new byte[0][]);
       }
@@ -169,24 +172,6 @@ public final class StateTable implements StateStore {
                       new Delete(cell.row()).addColumns(FAMILY, cell.qualifier(), cell.timestamp()))
               .toList();
       call("write", table -> table.deleteAll(deletes));
-    }
-  }
-
-  /**
-   * Deletes all that an id holds. Its registration goes first, so that a task that still uses it
-   * fails.
-   */
-  public void remove(StateRows.Found found) {
-    for (byte[] start = found.start(); ; ) {
-      List<StateCell> cells =
-          first(start, found.stop(), start.length == found.start().length ? 1 : 100).stream()
-              .flatMap(List::stream)
-              .toList();
-      if (cells.isEmpty()) {
-        return;
-      }
-      delete(cells);
-      start = Bytes.add(cells.get(cells.size() - 1).row(), new byte[1]);
     }
   }
 

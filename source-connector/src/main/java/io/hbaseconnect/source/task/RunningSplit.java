@@ -17,6 +17,7 @@ import io.hbaseconnect.source.read.MappingWatcher;
 import io.hbaseconnect.source.read.RegionWatcher;
 import io.hbaseconnect.source.read.ServerLoads;
 import io.hbaseconnect.source.send.SourceMetrics;
+import io.hbaseconnect.source.sent.SplitState;
 import io.hbaseconnect.source.state.Journal;
 import io.hbaseconnect.source.state.StateRange;
 import io.hbaseconnect.source.state.StateRows;
@@ -25,6 +26,7 @@ import io.hbaseconnect.source.state.TaskReport;
 import io.hbaseconnect.source.store.StateTable;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -111,7 +113,7 @@ final class RunningSplit {
   /** A journal that cannot be closed is recovered by the next task. */
   void close() {
     try {
-      pipeline.flatMap(SplitPipeline::journal).ifPresent(Journal::close);
+      pipeline.flatMap(SplitPipeline::state).map(SplitState::journal).ifPresent(Journal::close);
     } catch (KafkaException e) {
       log.warn(
           "The state of table {} lacks the last records, which the next sweep sends again. {}",
@@ -161,15 +163,23 @@ final class RunningSplit {
   /** What tells the command line of this split, once it has a state. */
   Optional<StateStore.StateCell> report(LongSupplier logBacklog) {
     return pipeline
-        .filter(opened -> opened.journal().isPresent())
+        .filter(opened -> opened.state().isPresent())
         .map(
             opened -> {
               Map<String, Long> all =
                   new HashMap<>(Maps.transformValues(gauges(logBacklog), LongSupplier::getAsLong));
               all.put(TaskReport.OTHER_KEYS, watcher.keepsOtherKeys() ? 1L : 0L);
-              if (task.config().keepsTopics()) {
-                all.put(TaskReport.TOPIC + split.config().topic(), 1L);
-              }
+              all.put(TaskReport.REFILLS, opened.sweep().orElseThrow().refills() ? 1L : 0L);
+              split
+                  .config()
+                  .route()
+                  .topic()
+                  .ifPresent(topic -> all.put(TaskReport.TOPIC + topic, 1L));
+              opened
+                  .state()
+                  .orElseThrow()
+                  .ids()
+                  .forEach(id -> all.put(TaskReport.STATE + HexFormat.of().toHexDigits(id), 1L));
               return new TaskReport(
                       StateRange.of(split.range()), opened.sender().deliveredUpTo(), all)
                   .toCell(StateRows.of(task.config(), table()), task.task());
@@ -192,6 +202,9 @@ final class RunningSplit {
     gauges.put(
         "sweep-age-ms",
         () -> pipeline.flatMap(SplitPipeline::sweep).map(SweepFeed::ageMillis).orElse(0L));
+    gauges.put(
+        "owed-keys",
+        () -> pipeline.flatMap(SplitPipeline::state).map(state -> state.notes().owed()).orElse(0L));
     gauges.put("sweep-repairs", metrics::repairs);
     gauges.put("retrying-ms", () -> retries.stream().mapToLong(Retries::millis).max().orElse(0));
     split

@@ -18,13 +18,11 @@ import io.hbaseconnect.source.send.Heartbeats;
 import io.hbaseconnect.source.send.RecordEmitter;
 import io.hbaseconnect.source.send.RowValidator;
 import io.hbaseconnect.source.send.Sender;
-import io.hbaseconnect.source.sent.Comparison;
 import io.hbaseconnect.source.sent.RecordDigests;
 import io.hbaseconnect.source.sent.RecordedRows;
 import io.hbaseconnect.source.sent.SentRows;
 import io.hbaseconnect.source.sent.SplitState;
-import io.hbaseconnect.source.state.Journal;
-import io.hbaseconnect.source.state.JournalRecovery;
+import io.hbaseconnect.source.sent.StateComparison;
 import io.hbaseconnect.source.state.SentState;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.table.LiveRegions;
@@ -36,7 +34,7 @@ import java.util.stream.Stream;
 /**
  * The feeds of one split and its sender, joined by a queue. A new feed is added here.
  *
- * @param journal nothing for a source without a state
+ * @param state nothing for a source without a state
  */
 record SplitPipeline(
     Sender sender,
@@ -45,7 +43,7 @@ record SplitPipeline(
     Optional<LogFeed> log,
     Optional<SweepFeed> sweep,
     Optional<ResendFeed> resend,
-    Optional<Journal> journal) {
+    Optional<SplitState> state) {
   /** Opens the split's state, if it has one. Throws {@link HBaseFailure}. */
   static SplitPipeline open(TaskContext task, Split split, LiveTable table, LiveRegions regions) {
     TableConfig config = split.config();
@@ -64,9 +62,23 @@ record SplitPipeline(
     StateRows rows = StateRows.of(task.config(), config.table());
     RecordDigests digests = new RecordDigests(config);
     Optional<SplitState> state =
-        settings.reconciles() ? Optional.of(openState(task, split, rows)) : Optional.empty();
-    Optional<Comparison> comparison =
-        state.map(known -> new Comparison(known, digests, task.servers(), task.ticker()));
+        settings.reconciles()
+            ? Optional.of(
+                new SplitState(
+                    split.range(),
+                    config,
+                    progress,
+                    new SentState(task.store(), rows, task.limits(), task.clock(), task.random()),
+                    split.stored().journalPositions(),
+                    task.worker(),
+                    () -> table.tableDecoder().current(),
+                    task.ticker()))
+            : Optional.empty();
+    Optional<StateComparison> comparison =
+        state.map(
+            known ->
+                new StateComparison(
+                    known, digests, task.servers(), task.ticker(), settings.sweepIntervalMillis()));
     Optional<LogFeed> log =
         split
             .logged()
@@ -110,21 +122,12 @@ record SplitPipeline(
                     new ResendQueue(task.store(), rows),
                     task.requests(),
                     task.clock())),
-        state.map(SplitState::journal));
+        state);
   }
 
   List<Feed> feeds() {
     return Stream.<Optional<? extends Feed>>of(Optional.of(snapshot), window, log, sweep, resend)
         .<Feed>flatMap(Optional::stream)
         .toList();
-  }
-
-  private static SplitState openState(TaskContext task, Split split, StateRows rows) {
-    SentState state = new SentState(task.store(), rows, task.limits(), task.clock(), task.random());
-    return SplitState.open(
-        split.range(),
-        split.progress(),
-        new Journal(state, task.ticker(), task.delivery()),
-        new JournalRecovery(state, split.stored().journalPositions(), task.delivery()));
   }
 }

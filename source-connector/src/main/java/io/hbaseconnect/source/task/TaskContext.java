@@ -7,16 +7,15 @@ import io.hbaseconnect.source.feed.resend.ResendInbox;
 import io.hbaseconnect.source.feed.sweep.SweepPacer;
 import io.hbaseconnect.source.send.ChangeEventQueue;
 import io.hbaseconnect.source.sent.RecentRows;
-import io.hbaseconnect.source.state.Delivery;
 import io.hbaseconnect.source.state.StateLimits;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.StateStore;
+import io.hbaseconnect.source.state.Worker;
 import io.hbaseconnect.source.table.ServerClock;
 import java.security.SecureRandom;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.apache.hadoop.hbase.TableName;
 import org.jspecify.annotations.Nullable;
@@ -25,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  * What the splits of one task share.
  *
  * @param keysBytes the heap for each of the sets of keys that one split holds
- * @param delivery only the journal asks
+ * @param worker only the journal asks
  * @param snapshotLimiter null if snapshots have no limit
  */
 record TaskContext(
     SourceConfig config,
     int task,
     long keysBytes,
-    Supplier<Delivery> delivery,
+    Worker worker,
     StateStore store,
     StateLimits limits,
     ServerClock servers,
@@ -56,7 +55,7 @@ record TaskContext(
       SourceConfig config,
       int task,
       List<TableName> tables,
-      Supplier<Delivery> delivery,
+      Worker worker,
       StateStore store,
       ServerClock servers,
       ChangeEventQueue records) {
@@ -65,7 +64,7 @@ record TaskContext(
         config,
         task,
         Math.max(LEAST_KEYS_BYTES, KEYS_BYTES / Math.max(1, tables.size())),
-        delivery,
+        worker,
         store,
         StateLimits.DEFAULT,
         servers,

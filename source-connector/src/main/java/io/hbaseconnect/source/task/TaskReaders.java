@@ -18,8 +18,8 @@ import io.hbaseconnect.source.offset.StoredOffsets;
 import io.hbaseconnect.source.read.ClusterClock;
 import io.hbaseconnect.source.read.ServerLoads;
 import io.hbaseconnect.source.send.ChangeEventQueue;
-import io.hbaseconnect.source.state.Delivery;
 import io.hbaseconnect.source.state.TaskReport;
+import io.hbaseconnect.source.state.Worker;
 import io.hbaseconnect.source.store.StateTable;
 import java.time.Duration;
 import java.util.HashMap;
@@ -31,7 +31,6 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.Supplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -58,10 +57,7 @@ public final class TaskReaders implements AutoCloseable {
   private final Optional<LogReceiver> receiver;
 
   private TaskReaders(
-      SourceConfig config,
-      int number,
-      Map<TableSplit, StoredOffsets> stored,
-      Supplier<Delivery> delivery) {
+      SourceConfig config, int number, Map<TableSplit, StoredOffsets> stored, Worker worker) {
     client = HBaseClient.open(config.connection());
     state = new StateTable(client, config.stateTable());
     factory = ConnectorThreads.source(config.connectorName() + "-" + number);
@@ -84,7 +80,7 @@ public final class TaskReaders implements AutoCloseable {
             config,
             number,
             tables,
-            delivery,
+            worker,
             state,
             new ClusterClock(client, master, Ticker.systemTicker()),
             queue);
@@ -138,11 +134,8 @@ public final class TaskReaders implements AutoCloseable {
 
   /** Starts to read each split from its table's offsets, and to follow if the config says so. */
   public static TaskReaders resume(
-      SourceConfig config,
-      int task,
-      Map<TableSplit, StoredOffsets> stored,
-      Supplier<Delivery> delivery) {
-    TaskReaders readers = new TaskReaders(config, task, stored, delivery);
+      SourceConfig config, int task, Map<TableSplit, StoredOffsets> stored, Worker worker) {
+    TaskReaders readers = new TaskReaders(config, task, stored, worker);
     readers.receiver.ifPresent(LogReceiver::start);
     readers.splits.forEach(split -> split.start(readers.state, false));
     readers.repeater().start(readers::report);
@@ -153,7 +146,10 @@ public final class TaskReaders implements AutoCloseable {
   static TaskReaders readOnce(SourceConfig config, List<TableSplit> splits) {
     TaskReaders readers =
         new TaskReaders(
-            config, 0, Maps.toMap(splits, split -> StoredOffsets.NONE), () -> Delivery.PLAIN);
+            config,
+            0,
+            Maps.toMap(splits, split -> StoredOffsets.NONE),
+            new ConnectWorker(Map.of(), 0));
     readers.splits.forEach(split -> split.start(readers.state, true));
     return readers;
   }

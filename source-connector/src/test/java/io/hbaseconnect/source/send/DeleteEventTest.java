@@ -12,6 +12,7 @@ import io.hbaseconnect.source.decode.RawRow;
 import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.decode.TableDecoder;
 import io.hbaseconnect.source.feed.Origin;
+import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.OffsetFormat;
 import io.hbaseconnect.source.offset.RecordOffset;
@@ -24,10 +25,8 @@ import io.hbaseconnect.source.offset.Watermark;
 import io.hbaseconnect.source.sent.RecentRows;
 import io.hbaseconnect.source.sent.RecordDigests;
 import io.hbaseconnect.source.sent.RecordedRows;
+import io.hbaseconnect.source.sent.SentRows;
 import io.hbaseconnect.source.sent.SplitState;
-import io.hbaseconnect.source.state.Delivery;
-import io.hbaseconnect.source.state.Journal;
-import io.hbaseconnect.source.state.JournalRecovery;
 import io.hbaseconnect.source.state.MemoryStore;
 import io.hbaseconnect.source.state.SentState;
 import io.hbaseconnect.source.state.StateKey;
@@ -35,10 +34,13 @@ import io.hbaseconnect.source.state.StateLimits;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.table.ServerClock;
 import io.hbaseconnect.source.table.StoredRow;
+import io.hbaseconnect.source.task.ConnectWorker;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
@@ -60,7 +62,7 @@ class DeleteEventTest {
           StateLimits.DEFAULT,
           InstantSource.system(),
           random);
-  private final Journal journal = new Journal(state, new ManualTicker(), () -> Delivery.PLAIN);
+  private SplitState split;
 
   @Test
   void onlyTheTombstonesOffsetCoversTheRowAndItsBatch() throws InterruptedException {
@@ -109,12 +111,16 @@ class DeleteEventTest {
   private RecordEmitter emitter(String... settings) {
     TableConfig config = Examples.config(ObjectArrays.concat(SETTINGS, settings, String.class));
     SplitProgress progress = new SplitProgress(0, StoredOffsets.NONE, config.reading());
-    SplitState split =
-        SplitState.open(
+    split =
+        new SplitState(
             KeyRange.ALL,
+            config,
             progress,
-            journal,
-            new JournalRecovery(state, List.of(), () -> Delivery.PLAIN));
+            state,
+            List.of(),
+            new ConnectWorker(Map.of(), 0),
+            decoder::current,
+            new ManualTicker());
     ServerClock clock =
         new ServerClock() {
           @Override
@@ -149,7 +155,7 @@ class DeleteEventTest {
               RowDigest.ABSENT),
           Origin.POLL,
           CHUNK,
-          true);
+          SentRows.Hint.SETTLED);
     }
     emitter.flush();
     return queue.take();
@@ -160,8 +166,12 @@ class DeleteEventTest {
   }
 
   private boolean confirms(SourceRecord record, long kafkaOffset) {
-    ((RecordOffset) record.sourceOffset()).answered(kafkaOffset);
-    journal.confirm();
-    return journal.whenDelivered().getAsBoolean();
+    ((RecordOffset) record.sourceOffset())
+        .answered(
+            kafkaOffset < 0
+                ? Ack.DROPPED
+                : new Ack(new TopicPartition("t", 0), kafkaOffset, false));
+    split.journal().confirm();
+    return split.journal().whenDelivered().getAsBoolean();
   }
 }

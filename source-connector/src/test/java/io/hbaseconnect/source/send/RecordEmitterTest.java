@@ -127,6 +127,6 @@ class RecordEmitterTest {
             RowDigest.ABSENT),
         Origin.POLL,
         CHUNK,
-        true);
+        SentRows.Hint.SETTLED);
   }
 }

@@ -8,6 +8,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SentStateTest {
@@ -24,14 +25,41 @@ class SentStateTest {
 
   @Test
   void repackingANeighbourKeepsTheStaleRecordThatAWokenTaskSentLast() {
-    StateEntry stale = new StateEntry(B, 7, 114, 10);
-    StateEntry tombstone = new StateEntry(B, 0, 77, 30);
+    StateEntry stale = new StateEntry(B, 7, 0, 114, 10, 0);
+    StateEntry tombstone = new StateEntry(B, 0, 0, 77, 30, 0);
     state.addPacked(ID, List.of(StateEntry.pending(A, 20), StateEntry.pending(B, 20)));
     store.put(state.singles(ID, List.of(tombstone), true));
-    state.addPacked(ID, List.of(new StateEntry(A, 7, 113, 10), stale));
+    state.addPacked(ID, List.of(new StateEntry(A, 7, 0, 113, 10, 0), stale));
 
     state.repack(ID, state.read(ID, ALL.before(B)), Set.of(), 0);
 
     assertThat(state.read(ID, ALL).entries()).map(StateEntry::key).containsExactly(A, B);
+  }
+
+  @Test
+  void offsetsOfDifferentPartitionsAreNotCompared() {
+    StateEntry later = new StateEntry(A, 8, 1, 5, 20, 0);
+
+    assertThat(StateEntry.latest(List.of(new StateEntry(A, 7, 0, 1000, 10, 0), later)))
+        .isEqualTo(later);
+  }
+
+  @Test
+  void oneChangedKeyRewritesOnlyItsPack() {
+    List<StateEntry> entries =
+        IntStream.range(0, 10_240)
+            .mapToObj(i -> new StateEntry(StateKey.of(RowKey.parse("%05d".formatted(i))), 7, 10))
+            .toList();
+    state.addPacked(ID, entries);
+    List<StateStore.StateCell> before = store.cells();
+    StateEntry changed = new StateEntry(entries.get(5000).key(), 8, 20);
+    store.put(state.singles(ID, List.of(changed), true));
+
+    state.repack(ID, state.read(ID, ALL), Set.of(), 0);
+
+    assertThat(store.cells()).hasSize(20).filteredOn(cell -> !before.contains(cell)).hasSize(1);
+    assertThat(state.find(ID, List.of(entries.get(0).key(), changed.key(), B), List.of()))
+        .containsOnlyKeys(entries.get(0).key(), changed.key())
+        .containsValue(changed);
   }
 }

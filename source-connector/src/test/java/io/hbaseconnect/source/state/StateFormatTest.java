@@ -18,6 +18,7 @@ import org.apache.hadoop.hbase.CellComparator;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class StateFormatTest {
@@ -47,11 +48,73 @@ class StateFormatTest {
       "01" + "0000000000000001" + "0000000000000002" + "0000000000000003" + "610001" + "1355f009";
 
   @Test
+  void entriesOfVersionOneAreRead() {
+    assertThat(StateFormat.read(Bytes.fromHex(ENTRIES)))
+        .containsExactly(new StateEntry(ROW, 0x104, -1, 300, 5, 0), StateEntry.pending(CELL, 3));
+  }
+
+  @Test
   void entriesKeepTheirBytes() {
+    String bytes =
+        "02"
+            + "0006610001"
+            + "0000000000000104"
+            + "d804"
+            + "0e"
+            + "0a"
+            + "060a0000640071"
+            + "0000000000000000"
+            + "05"
+            + "03"
+            + "caca25e0";
     List<StateEntry> entries =
-        List.of(new StateEntry(ROW, 0x104, 300, 5), StateEntry.pending(CELL, 3));
-    assertThat(Bytes.toHex(StateFormat.write(entries))).isEqualTo(ENTRIES);
-    assertThat(StateFormat.read(Bytes.fromHex(ENTRIES))).isEqualTo(entries);
+        List.of(new StateEntry(ROW, 0x104, 7, 300, 5, 0), new StateEntry(CELL, 0, -1, -1, 3, 2));
+    assertThat(Bytes.toHex(StateFormat.write(entries))).isEqualTo(bytes);
+    assertThat(StateFormat.read(Bytes.fromHex(bytes))).isEqualTo(entries);
+  }
+
+  @Test
+  void topicNoteKeepsItsBytes() {
+    String bytes =
+        "02"
+            + "0000000172"
+            + "0000000173"
+            + "000000016b"
+            + "0000000000000001"
+            + "0000000000000002"
+            + "0000000000000003"
+            + "0000000000000004"
+            + "00000003610001"
+            + "01"
+            + "0000000174"
+            + "00000001"
+            + "00000005"
+            + "0000000000000006"
+            + "ccba2202";
+    TopicNote note = TopicNote.read(Bytes.fromHex(bytes));
+    assertThat(
+            List.of(
+                note.routing,
+                note.shaping,
+                note.keyConverter,
+                note.staleBefore,
+                note.heededRecreation,
+                note.owed,
+                note.sample,
+                note.guessed,
+                note.ends))
+        .isEqualTo(
+            List.of(
+                "r",
+                "s",
+                "k",
+                1L,
+                2L,
+                3L,
+                new TopicNote.KeySample(ROW, 4),
+                true,
+                Map.of(new TopicPartition("t", 5), 6L)));
+    assertThat(Bytes.toHex(note.write())).isEqualTo(bytes);
   }
 
   @Test
@@ -120,8 +183,10 @@ class StateFormatTest {
                     new StateEntry(
                         StateKey.of(RowKey.parse("%08x".formatted(i * 8_000_000L))),
                         -i,
+                        3,
                         50_000_000 + i,
-                        1_800_000_000_000L))
+                        1_800_000_000_000L,
+                        0))
             .toList();
     assertThat(StateFormat.write(entries).length).isLessThan(512 * (8 + 16));
   }

@@ -35,30 +35,27 @@ import org.apache.hadoop.hbase.util.Bytes;
  */
 final class ModelTable implements LiveTable, LiveRegions, TableReader, ServerClock {
   private static final int CLOCK_LAG_MILLIS = 200;
-  private static final TableDecoder DECODER =
-      Examples.decoder(
-          () -> CatalogEntry.EMPTY,
-          "mapping.columns=id :key string, v d:v string",
-          "catalog.table=");
 
   private final ModelWorld world;
   private final Runnable meanwhile;
   private final int lag;
+  private final TableDecoder decoder;
 
   ModelTable(ModelWorld world, Runnable meanwhile) {
     this.world = world;
     this.meanwhile = meanwhile;
+    decoder = Examples.decoder(() -> CatalogEntry.EMPTY, world.config().table(Examples.TABLE));
     lag = world.random.nextInt(CLOCK_LAG_MILLIS);
   }
 
   @Override
   public TableDecoder tableDecoder() {
-    return DECODER;
+    return decoder;
   }
 
   @Override
   public RowDecoder decoder() {
-    return DECODER.current();
+    return decoder.current();
   }
 
   @Override

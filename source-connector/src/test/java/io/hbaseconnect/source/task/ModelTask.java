@@ -7,21 +7,25 @@ import io.hbaseconnect.source.Examples;
 import io.hbaseconnect.source.assignment.TableSplit;
 import io.hbaseconnect.source.feed.resend.ResendInbox;
 import io.hbaseconnect.source.feed.sweep.SweepPacer;
+import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.RecordOffset;
 import io.hbaseconnect.source.offset.SourcePartition;
 import io.hbaseconnect.source.offset.StoredOffsets;
 import io.hbaseconnect.source.send.ChangeEventQueue;
 import io.hbaseconnect.source.sent.RecentRows;
+import io.hbaseconnect.source.sent.SplitState;
 import io.hbaseconnect.source.state.Delivery;
 import io.hbaseconnect.source.state.Journal;
 import io.hbaseconnect.source.state.MemoryStore;
+import io.hbaseconnect.source.state.Worker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
@@ -32,7 +36,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  * The real feeds, sender and journal of one task, between a {@link ModelWorld}'s table and a worker
  * that the test drives.
  */
-final class ModelTask {
+final class ModelTask implements Worker {
   private final ModelWorld world;
   private final boolean transactional;
   private final SourcePartition partition;
@@ -61,7 +65,7 @@ final class ModelTask {
             world.config(),
             number,
             scarce ? 1500 : 1 << 20,
-            () -> delivery,
+            this,
             world.store,
             world.limits,
             table,
@@ -84,6 +88,20 @@ final class ModelTask {
     pipeline = SplitPipeline.open(task, split, table, table);
     pipeline.feeds().forEach(feed -> threads.add(feed::step));
     threads.add(this::send);
+  }
+
+  @Override
+  public Delivery delivery() {
+    return delivery;
+  }
+
+  @Override
+  public OptionalLong failures() {
+    return world.fails == null ? OptionalLong.empty() : OptionalLong.of(world.failures);
+  }
+
+  long owed() {
+    return pipeline.state().orElseThrow().notes().owed();
   }
 
   /** Has the table written while this task's calls wait. */
@@ -155,16 +173,14 @@ final class ModelTask {
         world.written.put(partition.partition(), offset);
         die(dies);
       }
-      int first = world.topic.size();
-      world.topic.addAll(records);
+      List<Ack> acks = records.stream().map(world::produce).toList();
       if (commits) {
         world.written.put(partition.partition(), offset);
         world.committed.put(partition.partition(), offset);
       }
-      for (int i = 0; i < records.size(); i++) {
+      for (Ack ack : acks) {
         die(dies);
-        ((RecordOffset) inHand.removeFirst().sourceOffset())
-            .answered(world.firstOffset + first + i);
+        ((RecordOffset) inHand.removeFirst().sourceOffset()).answered(ack);
       }
     }
     delivery = transactional ? Delivery.TRANSACTIONAL : Delivery.PLAIN;
@@ -180,9 +196,9 @@ final class ModelTask {
   void wake() {
     boolean answers = world.random.nextBoolean();
     for (SourceRecord record : inHand) {
-      world.topic.add(record);
+      Ack ack = world.produce(record);
       if (answers) {
-        ((RecordOffset) record.sourceOffset()).answered(world.firstOffset + world.topic.size() - 1);
+        ((RecordOffset) record.sourceOffset()).answered(ack);
       }
     }
     stop();
@@ -195,7 +211,7 @@ final class ModelTask {
   }
 
   void stop() {
-    pipeline.journal().ifPresent(Journal::close);
+    pipeline.state().map(SplitState::journal).ifPresent(Journal::close);
   }
 
   private void meanwhile() {

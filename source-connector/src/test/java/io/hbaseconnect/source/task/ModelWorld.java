@@ -10,6 +10,7 @@ import io.hbaseconnect.source.ManualTicker;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.feed.log.LogEdit;
 import io.hbaseconnect.source.feed.resend.ResendQueue;
+import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.RowKey;
 import io.hbaseconnect.source.state.MemoryStore;
@@ -32,7 +33,9 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -64,13 +67,28 @@ final class ModelWorld {
   final List<LogEdit> log = new ArrayList<>();
   final Multiset<RowKey> deletes = HashMultiset.create();
 
-  /** Kafka's offset of the first record. It falls when a key moves to a younger partition. */
-  long firstOffset = 1_000_000;
+  int partitions = 1;
+
+  /**
+   * The worker fails on a record for which this holds, and tolerates that. Null if it tolerates
+   * nothing.
+   */
+  Predicate<SourceRecord> fails;
+
+  /** A transform drops a record for which this holds. */
+  Predicate<SourceRecord> filters = record -> false;
+
+  long failures;
+  final Multiset<Object> offers = HashMultiset.create();
+  private final Map<String, List<SourceRecord>> topics = new HashMap<>();
+  private final Multiset<TopicPartition> ends = HashMultiset.create();
 
   final List<RowKey> keys;
   final List<Region> regions;
   final Multiset<Region> writes = HashMultiset.create();
-  final List<SourceRecord> topic = new ArrayList<>();
+
+  /** The one that the config names. */
+  List<SourceRecord> topic = topic("t");
 
   /** A worker without transactions also reads the offsets of aborted ones. */
   final Map<Map<String, String>, Map<String, Object>> written = new HashMap<>();
@@ -131,6 +149,35 @@ final class ModelWorld {
   ModelWorld with(String... more) {
     settings.addAll(List.of(more));
     return this;
+  }
+
+  List<SourceRecord> topic(String name) {
+    return topics.computeIfAbsent(name, same -> new ArrayList<>());
+  }
+
+  void sendTo(String name) {
+    with("topic.name.format=" + name);
+    topic = topic(name);
+  }
+
+  void recreateTopic() {
+    topic.clear();
+    ends.clear();
+  }
+
+  /** What the worker and Kafka make of a record. */
+  Ack produce(SourceRecord record) {
+    offers.add(record.key());
+    if (filters.test(record)) {
+      return Ack.DROPPED;
+    } else if (fails != null && fails.test(record)) {
+      failures++;
+      return Ack.DROPPED;
+    }
+    topic(record.topic()).add(record);
+    TopicPartition partition =
+        new TopicPartition(record.topic(), Math.floorMod(record.key().hashCode(), partitions));
+    return new Ack(partition, ends.add(partition, 1), false);
   }
 
   RowKey anyKey() {

@@ -15,6 +15,8 @@ import io.hbaseconnect.source.state.StateEntry;
 import io.hbaseconnect.source.state.StateKey;
 import io.hbaseconnect.source.state.StateLimits;
 import io.hbaseconnect.source.state.StateRange;
+import io.hbaseconnect.source.state.StateRows;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -60,6 +62,7 @@ class SplitPipelineTest {
       @ForAll long seed, @ForAll Workers workers, @ForAll Capture capture) {
     ModelWorld world = new ModelWorld(seed).with("capture=" + capture);
     world.commitsAtIntervals = seed % 3 == 0;
+    world.fails = seed % 5 < 2 ? record -> world.random.nextInt(8) == 0 : null;
     List<ModelTask> frozen = new ArrayList<>();
     for (int life = 0; life < 12; life++) {
       boolean transactional =
@@ -69,6 +72,7 @@ class SplitPipelineTest {
         world.committed.clear();
       }
       List<ModelTask> tasks = start(world, world.random.nextInt(3), transactional);
+      world.partitions += world.random.nextInt(6) == 0 ? 1 : 0;
       List<ModelTask> survivors =
           run(world, tasks, world.random.nextInt(10) == 0 ? world::load : world::change);
       frozen.forEach(ModelTask::wake);
@@ -89,6 +93,10 @@ class SplitPipelineTest {
     List<ModelTask> tasks = start(world, world.random.nextInt(3), workers == Workers.TRANSACTIONAL);
     settle(world, tasks, 1);
     frozen.forEach(ModelTask::wake);
+    world.fails = world.fails == null ? null : record -> false;
+    // What has failed often waits for its pause, and an id that a woken task has used for its
+    // silence.
+    world.pass(3_600_000);
     settle(world, tasks, 2);
 
     assertThat(world.compacted()).isEqualTo(world.table);
@@ -263,7 +271,7 @@ class SplitPipelineTest {
     settle(world, tasks, 4);
 
     assertThat(world.compacted()).isEmpty();
-    assertThat(world.store.cells()).as("a registration and a position").hasSize(2);
+    assertThat(world.store.cells()).as("a registration, a position and a note").hasSize(3);
   }
 
   @Property(tries = 30, seed = "9")
@@ -290,7 +298,7 @@ class SplitPipelineTest {
     ModelWorld world = new ModelWorld(0, FOUR_AT_A_TIME);
     SentState earlier =
         new SentState(world.store, world.stateRows(), world.limits, world.clock, world.random);
-    long id = earlier.register(StateRange.of(KeyRange.ALL));
+    long id = earlier.register(StateRange.of(KeyRange.ALL)).id();
     earlier.addPacked(id, pending(Stream.of("a", "z")));
     earlier.addPacked(id, pending(IntStream.range(10, 60).mapToObj(i -> "b" + i)));
 
@@ -371,21 +379,142 @@ class SplitPipelineTest {
     assertThat(world.topic).hasSize(world.table.size());
   }
 
-  @Property(tries = 30, seed = "6")
-  void lowerKafkaOffsetsDoNotKeepARowComing(@ForAll long seed) {
+  @Property(tries = 60, seed = "6")
+  void recreatedTopicIsFilledByAllTasksAndThenLeftAlone(
+      @ForAll long seed, @ForAll boolean restarts) {
     ModelWorld world = new ModelWorld(seed);
-    List<ModelTask> tasks = start(world, 0, false);
+    List<ModelTask> tasks = start(world, 2, true);
     settle(world, tasks, 1);
-    for (int round = 0; round < 2; round++) {
-      IntStream.range(0, 50).forEach(i -> world.change());
-      settle(world, tasks, 1);
-      world.firstOffset = 0;
-    }
-    settle(world, tasks, 2);
+    world.recreateTopic();
+    tasks = restarts ? start(world, 1, true) : tasks;
 
+    world.put(world.table.firstKey(), "the next record");
+    settle(world, tasks, 3);
+
+    assertThat(world.compacted()).isEqualTo(world.table);
     int records = world.topic.size();
     settle(world, tasks, 2);
     assertThat(world.topic).hasSize(records);
+  }
+
+  @Property(tries = 40, seed = "17")
+  void rowThatChangesBackAfterItsKeyHasMovedToAYoungerPartitionIsSent(@ForAll long seed) {
+    ModelWorld world = new ModelWorld(seed);
+    List<ModelTask> tasks = start(world, 0, false);
+    settle(world, tasks, 1);
+    world.partitions = 7;
+    List.copyOf(world.table.keySet()).forEach(key -> world.put(key, "1"));
+    catchUp(world, tasks);
+
+    List.copyOf(world.table.keySet()).forEach(key -> world.putDatedBack(key, "0"));
+    settle(world, tasks, 2);
+
+    assertThat(world.compacted()).isEqualTo(world.table);
+  }
+
+  @Property(tries = 60, seed = "18")
+  void newTopicInheritsNoKeyAndOneThatIsUsedAgainLosesTheDeletedRows(
+      @ForAll long seed, @ForAll boolean resets) {
+    ModelWorld world = new ModelWorld(seed);
+    for (String topic : List.of("first", "second", "first")) {
+      world.sendTo(topic);
+      world.committed.keySet().removeIf(slot -> resets);
+      world.expire(world.table.lastKey());
+      world.table.put(world.keys.get(0), topic);
+      settle(world, start(world, world.random.nextInt(3), true), 2);
+
+      assertThat(world.compacted()).isEqualTo(world.table);
+    }
+    assertThat(world.topic("second")).allMatch(record -> record.value() != null);
+  }
+
+  /** The second config may run too briefly to store an offset. */
+  @Property(tries = 40, seed = "19")
+  void changedTransformSendsEachRowAgainAndSoDoesTheWayBack(
+      @ForAll long seed, @ForAll boolean commits) {
+    ModelWorld world = new ModelWorld(seed);
+    settle(world, start(world, 1, true), 1);
+    Map<Map<String, String>, Map<String, Object>> before = Map.copyOf(world.committed);
+
+    for (String transforms : List.of("mask", "")) {
+      world.with(
+          "transforms=" + transforms,
+          "transforms.mask.type=org.apache.kafka.connect.transforms.MaskField$Value");
+      world.committed.putAll(commits ? Map.of() : before);
+      int records = world.topic.size();
+      settle(world, start(world, 0, true), 2);
+
+      assertThat(keysOf(world.topic.subList(records, world.topic.size())))
+          .containsExactlyInAnyOrderElementsOf(world.table.keySet());
+    }
+  }
+
+  @Property(tries = 20, seed = "20")
+  void failedRecordIsOwedAndOfferedLessAndLessOften(@ForAll long seed) {
+    ModelWorld world = new ModelWorld(seed);
+    RowKey deleted = world.table.firstKey();
+    world.fails = record -> record.value() == null;
+    List<ModelTask> tasks = start(world, 0, true);
+    settle(world, tasks, 1);
+    world.put(deleted, null);
+    for (long end = world.clock.millis() + 60_000; world.clock.millis() < end; ) {
+      settle(world, tasks, 1);
+    }
+
+    assertThat(world.offers.count(deleted.toString())).isBetween(4, 9);
+    assertThat(start(world, 0, true).get(0).owed()).isBetween(1L, 2L);
+    world.fails = record -> false;
+    world.pass(120_000);
+    tasks = start(world, 0, true);
+    settle(world, tasks, 3);
+    assertThat(world.compacted()).isEqualTo(world.table);
+    assertThat(tasks.get(0).owed()).isZero();
+  }
+
+  @Property(tries = 20, seed = "21")
+  void filteredRowsAreOfferedOnceAndAreNotOwed(@ForAll long seed, @ForAll boolean tolerates) {
+    ModelWorld world = new ModelWorld(seed);
+    world.fails = tolerates ? record -> false : null;
+    world.filters = record -> true;
+    List<ModelTask> tasks = start(world, 0, false);
+
+    settle(world, tasks, 4);
+
+    assertThat(world.offers).hasSize(world.table.size());
+    assertThat(tasks.get(0).owed()).isZero();
+  }
+
+  @Example
+  void stateThatAResetHasLeftGoesAfterAWeek() {
+    ModelWorld world = new ModelWorld(0);
+    settle(world, start(world, 0, true), 1);
+    world.committed.clear();
+    List<ModelTask> tasks = start(world, 0, true);
+    settle(world, tasks, 2);
+    assertThat(StateRows.findAll(world.store)).hasSize(2);
+
+    world.pass((int) Duration.ofDays(8).toMillis());
+    settle(world, tasks, 2);
+
+    assertThat(StateRows.findAll(world.store)).hasSize(1);
+  }
+
+  /** The second has offsets of its own, and a filter that drops every row. */
+  @Example
+  void namesakeInAnotherClusterGivesNoKeyAndKeepsItsState() {
+    ModelWorld world = new ModelWorld(0);
+    List<ModelTask> tasks = new ArrayList<>(start(world, 0, true));
+    settle(world, tasks, 1);
+    world.committed.clear();
+    world.with("filter.conditions=v = 'none'");
+    tasks.addAll(start(world, 0, true));
+    settle(world, tasks, 3);
+
+    world.pass((int) Duration.ofDays(8).toMillis());
+    settle(world, tasks, 3);
+
+    assertThat(world.topic).hasSize(world.table.size());
+    assertThat(StateRows.findAll(world.store)).hasSize(2);
   }
 
   /** The request counts as served only when Kafka has each record, whichever tasks come and go. */

@@ -7,7 +7,7 @@ import io.hbaseconnect.source.feed.Origin;
 import io.hbaseconnect.source.feed.Work;
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.ScanChunk;
-import io.hbaseconnect.source.sent.Comparison;
+import io.hbaseconnect.source.sent.StateComparison;
 import io.hbaseconnect.source.state.StateRange;
 import io.hbaseconnect.source.table.Region;
 import io.hbaseconnect.source.table.TableReader;
@@ -33,11 +33,11 @@ public final class LogFeed implements Feed, ChangeIndex {
 
   private final FeedContext context;
   private final LoggedChanges changes;
-  private final Comparison comparison;
+  private final StateComparison comparison;
   private final Set<StateRange> toCompare = new LinkedHashSet<>();
   private Optional<String> scopeProblem = Optional.empty();
 
-  public LogFeed(FeedContext context, LoggedChanges changes, Comparison comparison) {
+  public LogFeed(FeedContext context, LoggedChanges changes, StateComparison comparison) {
     this.context = context;
     this.changes = changes;
     this.comparison = comparison;
@@ -94,7 +94,7 @@ public final class LogFeed implements Feed, ChangeIndex {
   }
 
   private void compare(TableReader table, StateRange row) {
-    Comparison.Findings found = comparison.differences(table, row, Long.MAX_VALUE);
+    StateComparison.Findings found = comparison.differences(table, row, Long.MAX_VALUE);
     context.queue().add(List.of(new Work.Keys(Origin.LOG, found.differing())));
     toCompare.remove(row);
     found.rest(row).ifPresent(toCompare::add);

@@ -4,8 +4,8 @@ import io.hbaseconnect.source.feed.Feed;
 import io.hbaseconnect.source.feed.FeedContext;
 import io.hbaseconnect.source.feed.Origin;
 import io.hbaseconnect.source.feed.Work;
-import io.hbaseconnect.source.sent.Comparison;
 import io.hbaseconnect.source.sent.SplitState;
+import io.hbaseconnect.source.sent.StateComparison;
 import io.hbaseconnect.source.state.StateRange;
 import io.hbaseconnect.source.table.Change;
 import java.time.InstantSource;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class ResendFeed implements Feed {
   private final FeedContext context;
   private final SplitState state;
-  private final Comparison comparison;
+  private final StateComparison comparison;
   private final ResendQueue requests;
   private final ResendInbox inbox;
   private final InstantSource clock;
@@ -31,7 +31,7 @@ public final class ResendFeed implements Feed {
 
   public ResendFeed(
       FeedContext context,
-      Comparison comparison,
+      StateComparison comparison,
       ResendQueue requests,
       ResendInbox inbox,
       InstantSource clock) {
@@ -50,16 +50,16 @@ public final class ResendFeed implements Feed {
       boolean ready = !context.needsSnapshot() && state.unrecorded().isEmpty() && state.isWhole();
       serving =
           ready && inbox.hasRequests(requests.rows())
-              ? requests.next(split, clock.millis()).map(this::begin).orElse(null)
+              ? requests.next(split, state.ids(), clock.millis()).map(this::begin).orElse(null)
               : null;
       return serving == null ? ResendInbox.INTERVAL.toMillis() : 0;
     } else if (ranges.isEmpty() ? !serving.last.isDelivered() : !serving.last.isReached()) {
       return WAIT_MILLIS;
     } else if (ranges.isEmpty()) {
-      requests.served(serving.request, split);
+      requests.served(serving.request, split, state.ids());
       serving = null;
     } else {
-      Comparison.Findings found =
+      StateComparison.Findings found =
           comparison.everything(context.table().reader(), ranges.getFirst());
       serving = name(serving.request, found.differing());
       found.rest(ranges.removeFirst()).ifPresent(ranges::addFirst);

@@ -10,6 +10,7 @@ import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
@@ -22,15 +23,34 @@ public record ResendQueue(StateStore store, StateRows rows) {
 
   private static final int MOST_READ = 100;
 
-  /** A request in the queue, with the ranges that tasks have served. */
-  public record Queued(List<StateCell> cells, ResendRequest request, List<StateRange> served) {
-    public boolean isServed(StateRange range) {
+  /** In format version 1, a served range has only its hash as its qualifier. */
+  private static final int HASH_BYTES = 16;
+
+  /**
+   * A request in the queue. Its first cell is followed by one for each range and id that a task has
+   * served.
+   */
+  public record Queued(List<StateCell> cells, ResendRequest request) {
+    /** Whether its keys in a range have been sent under these ids. Without ids, any task counts. */
+    public boolean isServed(StateRange range, Set<Long> ids) {
       StateRange extent = request.extent();
-      return range.from(extent.start()).before(extent.stop()).isCoveredBy(served);
+      return range
+          .from(extent.start())
+          .before(extent.stop())
+          .isCoveredBy(
+              cells.stream()
+                  .skip(1)
+                  .filter(
+                      cell ->
+                          ids.isEmpty()
+                              || cell.qualifier().length == HASH_BYTES
+                              || ids.contains(Bytes.toLong(cell.qualifier())))
+                  .map(cell -> StateFormat.readRange(cell.value()))
+                  .toList());
     }
 
     public boolean isServed() {
-      return request.extent().isCoveredBy(served);
+      return isServed(request.extent(), Set.of());
     }
 
     private byte[] row() {
@@ -47,20 +67,20 @@ public record ResendQueue(StateStore store, StateRows rows) {
             nowMillis,
             request.write());
     store.put(List.of(cell));
-    return new Queued(List.of(cell), request, List.of());
+    return new Queued(List.of(cell), request);
   }
 
   /**
    * The oldest request that a range's task has not served. Abandoned ones are removed on the way.
    */
-  public Optional<Queued> next(StateRange split, long nowMillis) {
+  public Optional<Queued> next(StateRange split, Set<Long> ids, long nowMillis) {
     for (List<StateCell> row : store.first(span(rows).start(), span(rows).stop(), MOST_READ)) {
       Optional<Queued> found = parse(row);
       if (found.isEmpty()
           || (found.get().isServed()
               && nowMillis - row.get(0).timestamp() > ABANDONED.toMillis())) {
         store.delete(row);
-      } else if (!found.get().isServed(split)) {
+      } else if (!found.get().isServed(split, ids)) {
         return found;
       }
     }
@@ -75,15 +95,19 @@ public record ResendQueue(StateStore store, StateRows rows) {
   }
 
   /** Notes that Kafka has a request's records for these keys. */
-  public void served(Queued queued, StateRange split) {
+  public void served(Queued queued, StateRange split, Set<Long> ids) {
     byte[] range = StateFormat.write(split);
     store.put(
-        List.of(
-            new StateCell(
-                queued.row(),
-                Hashing.murmur3_128().hashBytes(range).asBytes(),
-                queued.cells.get(0).timestamp(),
-                range)));
+        ids.stream()
+            .map(
+                id ->
+                    new StateCell(
+                        queued.row(),
+                        Bytes.add(
+                            Bytes.toBytes(id), Hashing.murmur3_128().hashBytes(range).asBytes()),
+                        queued.cells.get(0).timestamp(),
+                        range))
+            .toList());
   }
 
   public void remove(Queued queued) {
@@ -94,16 +118,10 @@ public record ResendQueue(StateStore store, StateRows rows) {
   private static Optional<Queued> parse(List<StateCell> row) {
     return row.get(0).qualifier().length > 0
         ? Optional.empty()
-        : Optional.of(
-            new Queued(
-                row,
-                ResendRequest.read(row.get(0).value()),
-                row.stream().skip(1).map(cell -> StateFormat.readRange(cell.value())).toList()));
+        : Optional.of(new Queued(row, ResendRequest.read(row.get(0).value())));
   }
 
   static StateStore.Span span(StateRows rows) {
-    return new StateStore.Span(
-        rows.row(StateRows.MESSAGES, Kind.REQUEST),
-        rows.stop(StateRows.MESSAGES, Kind.REQUEST, null));
+    return rows.span(StateRows.MESSAGES, Kind.REQUEST);
   }
 }

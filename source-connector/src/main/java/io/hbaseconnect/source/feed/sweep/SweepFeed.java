@@ -8,10 +8,11 @@ import io.hbaseconnect.source.feed.FeedContext;
 import io.hbaseconnect.source.feed.Origin;
 import io.hbaseconnect.source.feed.Work;
 import io.hbaseconnect.source.offset.KeyRange;
-import io.hbaseconnect.source.sent.Comparison;
 import io.hbaseconnect.source.sent.SplitState;
+import io.hbaseconnect.source.sent.StateComparison;
 import io.hbaseconnect.source.state.StateKey;
 import io.hbaseconnect.source.state.StateRange;
+import io.hbaseconnect.source.state.SweepPosition;
 import io.hbaseconnect.source.table.Change;
 import java.time.InstantSource;
 import java.util.List;
@@ -26,9 +27,12 @@ public final class SweepFeed implements Feed {
   /** How soon it looks again while it waits for the snapshot, the journal or its turn. */
   private static final long LOOK_MILLIS = 200;
 
+  /** How soon it looks again whether the topic has been recreated. That costs no call. */
+  private static final long IDLE_LOOK_MILLIS = 2000;
+
   private final FeedContext context;
   private final SplitState state;
-  private final Comparison comparison;
+  private final StateComparison comparison;
   private final SweepPacer pacer;
   private final InstantSource clock;
   private final int task;
@@ -37,13 +41,20 @@ public final class SweepFeed implements Feed {
   /** The position moves here once the sender is past the keys of the last step. */
   private @Nullable Step unsent;
 
+  /** The owed keys that this sweep has met; negative if it began before the task. */
+  private long owed = -1;
+
   private StateKey recordedUpTo;
   private Optional<StateKey> lastRecorded = Optional.empty();
 
   private record Step(Work.Mark mark, @Nullable StateKey reached) {}
 
   public SweepFeed(
-      FeedContext context, Comparison comparison, SweepPacer pacer, InstantSource clock, int task) {
+      FeedContext context,
+      StateComparison comparison,
+      SweepPacer pacer,
+      InstantSource clock,
+      int task) {
     this.context = context;
     state = comparison.split();
     this.comparison = comparison;
@@ -66,9 +77,9 @@ public final class SweepFeed implements Feed {
       reached(sent.reached);
     }
     Optional<KeyRange> unrecorded = state.unrecorded();
-    long pause = unrecorded.isPresent() ? 0 : scheduler().dueIn();
+    long pause = unrecorded.isPresent() || refills(scheduler()) ? 0 : scheduler().dueIn();
     if (pause > 0) {
-      return pause;
+      return Math.min(pause, IDLE_LOOK_MILLIS);
     } else if (!pacer.tryBegin()) {
       return Longs.constrainToRange(pacer.dueIn(), 1, LOOK_MILLIS);
     }
@@ -88,12 +99,26 @@ public final class SweepFeed implements Feed {
     return known == null ? 0 : known.ageMillis();
   }
 
+  /** Whether the topic may lack any row, until a whole sweep has sent them. Any thread may ask. */
+  public boolean refills() {
+    SweepScheduler known = scheduler;
+    return known == null ? state.notes().staleBefore() > 0 : refills(known);
+  }
+
+  private boolean refills(SweepScheduler sweeps) {
+    return sweeps.lastStart() < state.notes().staleBefore();
+  }
+
   private void sweep(SweepScheduler sweeps) {
-    if (!sweeps.isUnderWay() && !state.recover()) {
-      return;
+    if (!sweeps.isUnderWay()) {
+      if (!state.review(context.table().reader().decoder())) {
+        return;
+      }
+      owed = 0;
     }
-    Comparison.Findings found =
+    StateComparison.Findings found =
         comparison.differences(context.table().reader(), sweeps.rest(), sweeps.start());
+    owed += owed < 0 ? 0 : found.owed();
     if (found.differing().isEmpty() && found.recent().isEmpty()) {
       reached(found.reached());
       return;
@@ -111,7 +136,7 @@ public final class SweepFeed implements Feed {
   }
 
   private void record(KeyRange range) {
-    Comparison.Findings found =
+    StateComparison.Findings found =
         comparison.record(context.table().reader(), StateRange.of(range).from(recordedUpTo));
     StateKey reached = found.reached();
     state.adopt(
@@ -133,6 +158,9 @@ public final class SweepFeed implements Feed {
 
   private void reached(@Nullable StateKey key) {
     scheduler().reached(key);
+    if (!scheduler().isUnderWay() && owed >= 0) {
+      state.notes().swept(owed);
+    }
     store(scheduler());
   }
 
@@ -144,11 +172,16 @@ public final class SweepFeed implements Feed {
               StateRange.of(context.split()),
               context.settings().sweepIntervalMillis(),
               clock,
-              state.position(task));
+              state.position(task).or(this::beforeRefill));
       store(known);
       scheduler = known;
     }
     return known;
+  }
+
+  private Optional<SweepPosition> beforeRefill() {
+    long time = state.notes().staleBefore() - 1;
+    return time < 0 ? Optional.empty() : Optional.of(new SweepPosition(time, 0, time, null));
   }
 
   private void store(SweepScheduler sweeps) {

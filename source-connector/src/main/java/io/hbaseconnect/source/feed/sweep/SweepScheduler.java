@@ -46,6 +46,11 @@ final class SweepScheduler {
     return position.start();
   }
 
+  /** When the last whole sweep began. Any thread may ask. */
+  long lastStart() {
+    return position.lastStart();
+  }
+
   boolean isUnderWay() {
     return position.next() != null;
   }

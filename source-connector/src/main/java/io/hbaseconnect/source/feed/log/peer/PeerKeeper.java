@@ -2,6 +2,7 @@ package io.hbaseconnect.source.feed.log.peer;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
 import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.common.config.InvalidSetting;
@@ -35,6 +36,13 @@ public final class PeerKeeper implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(PeerKeeper.class);
   private static final Duration INTERVAL = Duration.ofSeconds(1);
 
+  /**
+   * A peer whose tasks still listen after this time is that of a connector with the same name in
+   * another Connect cluster.
+   */
+  private static final Duration OWN_TASKS_END = Duration.ofMinutes(1);
+
+  private final Stopwatch age = Stopwatch.createStarted();
   private final SourceConfig source;
   private final Optional<PeerConfig> wanted;
   private final Supplier<Optional<List<TableName>>> tables;
@@ -89,9 +97,15 @@ public final class PeerKeeper implements AutoCloseable {
   private void attempt(List<TableName> found) {
     long start = System.nanoTime();
     try {
-      noted()
-          .filter(peer -> wanted.filter(config -> config.log().peer().equals(peer.id())).isEmpty())
-          .ifPresent(this::remove);
+      Optional<Peer> unwanted =
+          noted()
+              .filter(
+                  peer -> wanted.filter(config -> config.log().peer().equals(peer.id())).isEmpty());
+      if (unwanted.isPresent() && !hasReceivers(unwanted.get())) {
+        remove(unwanted.get());
+      } else if (unwanted.isPresent() && age.elapsed().compareTo(OWN_TASKS_END) < 0) {
+        return;
+      }
       wanted.ifPresentOrElse(
           config -> keep(config, found.stream().filter(source::followsLog).toList()), this::rest);
       kept = found;
@@ -100,6 +114,12 @@ public final class PeerKeeper implements AutoCloseable {
       if (!thread.isShutdown()) {
         backoff.failed(e, start);
       }
+    }
+  }
+
+  private boolean hasReceivers(Peer peer) {
+    try (PeerNodes nodes = new PeerNodes(client.settings(), peer)) {
+      return nodes.hasReceivers();
     }
   }
 

@@ -110,6 +110,10 @@ final class PeerNodes implements AutoCloseable {
     return exists(node);
   }
 
+  boolean hasReceivers() {
+    return exists(path + "/rs") && !run(() -> zookeeper.getChildren(path + "/rs", false)).isEmpty();
+  }
+
   void remove() {
     if (exists(path)) {
       run(

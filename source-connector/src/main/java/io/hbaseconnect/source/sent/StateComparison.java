@@ -3,6 +3,7 @@ package io.hbaseconnect.source.sent;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ticker;
+import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.state.SentState;
 import io.hbaseconnect.source.state.StateEntry;
 import io.hbaseconnect.source.state.StateKey;
@@ -26,8 +27,12 @@ import org.jspecify.annotations.Nullable;
  * Compares the first keys of a range with their entries in the state, as far as one short step
  * gets. Thread-safe.
  */
-public record Comparison(
-    SplitState split, RecordDigests digests, ServerClock clock, Ticker ticker) {
+public record StateComparison(
+    SplitState split,
+    RecordDigests digests,
+    ServerClock clock,
+    Ticker ticker,
+    long sweepIntervalMillis) {
   /** Windows soon reach a cell that is dated no further ahead than this. */
   private static final long SOON_MILLIS = 15_000;
 
@@ -37,10 +42,12 @@ public record Comparison(
    * @param reached how far it has come; null is the table's end
    * @param recent the rows that differ and have a change in a window that is yet to be read
    * @param differing the other keys that differ
+   * @param owed how many of the keys that it has passed are owed
    */
-  public record Findings(@Nullable StateKey reached, List<Change> recent, List<Change> differing) {
+  public record Findings(
+      @Nullable StateKey reached, List<Change> recent, List<Change> differing, long owed) {
     private static Findings of(@Nullable StateKey reached, List<StateKey> keys) {
-      return new Findings(reached, List.of(), keys.stream().map(Change::undated).toList());
+      return new Findings(reached, List.of(), keys.stream().map(Change::undated).toList(), 0);
     }
 
     /** What is left of the range that was compared. */
@@ -113,7 +120,13 @@ public record Comparison(
         return Findings.of(older, List.of());
       }
     }
-    MergeJoin joined = join(table, slice.range(), slice.entries(), MergeJoin.Finds.DIFFERENCES);
+    List<StateEntry> entries = slice.entries();
+    MergeJoin joined =
+        join(
+            table,
+            slice.range(),
+            judged(entries, part.id(), sequence),
+            MergeJoin.Finds.DIFFERENCES);
     Set<StateKey> keys = new LinkedHashSet<>(joined.differing());
     keys.removeAll(underWay);
     List<Change> recent =
@@ -121,13 +134,34 @@ public record Comparison(
             ? List.of()
             : table.changes(List.copyOf(keys), unread(part));
     recent.forEach(change -> keys.remove(change.key()));
-    // As pending they lose their Kafka offsets, which a recreated topic would not reach again.
-    state.repack(part.id(), slice.before(joined.reached()), keys, sequence);
+    if (split.mayRepack()) {
+      // As pending they lose the facts that contradict one another.
+      state.repack(part.id(), slice.before(joined.reached()), keys, sequence);
+    }
     // A sub-table's versions must come in order, and so with their windows.
     return new Findings(
         joined.reached(),
         table.decoder().isSubTable() ? List.of() : recent,
-        keys.stream().map(Change::undated).toList());
+        keys.stream().map(Change::undated).toList(),
+        entries.stream()
+            .filter(entry -> entry.isOwed() && entry.key().isBefore(joined.reached()))
+            .count());
+  }
+
+  /**
+   * An entry is as good as pending if it is of an earlier topic, or its record is to be offered
+   * again.
+   */
+  private List<StateEntry> judged(List<StateEntry> entries, long id, long now) {
+    long staleBefore = split.notes().staleBefore(id);
+    return entries.stream()
+        .map(
+            entry ->
+                entry.isDue(now, sweepIntervalMillis)
+                    ? entry.asPending(now)
+                    : entry.unlessStale(staleBefore))
+        .filter(entry -> entry.digest() != RowDigest.ABSENT)
+        .toList();
   }
 
   private TimeWindow unread(SplitState.Part part) {
