@@ -1,15 +1,19 @@
 package io.hbaseconnect.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hbaseconnect.e2e.fixture.CommandLine;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
+import io.hbaseconnect.e2e.fixture.Json;
 import io.hbaseconnect.e2e.fixture.Message;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.e2e.fixture.Topic;
+import io.hbaseconnect.sandbox.client.KafkaClient;
+import io.hbaseconnect.sandbox.client.TopicReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -131,9 +135,7 @@ class TopicIT {
         .get();
     source.resume();
     table.put("{d: {'d:v': 'new'}}");
-    source
-        .await()
-        .until(() -> scenario.kafkaClient().ends(scenario.output().name()).getOrDefault(1, 0L) > 0);
+    source.await().until(() -> valuesInNewPartition().equals(List.of("new")));
     source.stop();
     table
         .administer(
@@ -145,14 +147,18 @@ class TopicIT {
 
     config.deploy().resume();
 
-    source
-        .await()
-        .untilAsserted(
-            () ->
-                assertThat(scenario.output().fromAllPartitions().messages())
-                    .filteredOn(message -> "d".equals(message.key()))
-                    .map(message -> message.valueAsJson().path("v").asText())
-                    .containsExactlyInAnyOrder("old", "new", "old"));
+    source.await().until(() -> valuesInNewPartition().equals(List.of("new", "old")));
+  }
+
+  /** The shared client goes on seeing the topic's first partition alone. */
+  private List<String> valuesInNewPartition() {
+    try (KafkaClient kafka = new KafkaClient(scenario.sandbox().kafka().address());
+        TopicReader reader = kafka.read(scenario.output().name())) {
+      return reader.readNew().stream()
+          .filter(record -> record.partition() == 1)
+          .map(record -> Json.parse(new String(record.value(), UTF_8)).path("v").asText())
+          .toList();
+    }
   }
 
   @Test
@@ -170,18 +176,15 @@ class TopicIT {
     config.deploy().awaitLatest(BOTH).awaitSweep();
     Config<Source> rekeyed = config.withJsonKeys(false);
 
-    assertThat(
-            rekeyed
-                .with("mapping.columns", "kafka.key :key binary, v d:v string")
-                .deploy()
-                .awaitFailure())
+    Source source = rekeyed.with("mapping.columns", "kafka.key :key binary, v d:v string").deploy();
+    assertThat(source.awaitFailure())
         .contains("each row would be there twice", "topic.name.format");
     assertThat(scenario.output().messages()).hasSize(2);
 
     Topic other = scenario.topic(scenario.name() + "-other");
-    assertThat(rekeyed.with("topic.name.format", other.name()).deploy().awaitMessages(other, 2))
-        .map(Message::key)
-        .containsExactly("\"a\"", "\"b\"");
+    source.stop();
+    rekeyed.with("topic.name.format", other.name()).deploy().resume();
+    assertThat(source.awaitMessages(other, 2)).map(Message::key).containsExactly("\"a\"", "\"b\"");
   }
 
   @Test

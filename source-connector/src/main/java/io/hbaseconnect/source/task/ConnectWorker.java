@@ -17,7 +17,6 @@ import javax.management.MalformedObjectNameException;
 import javax.management.ObjectName;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Sanitizer;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +44,7 @@ public final class ConnectWorker implements Worker {
               ? Optional.of(
                   new ObjectName(
                       "kafka.connect:type=task-error-metrics,connector="
-                          + Sanitizer.jmxSanitize(settings.get("name"))
+                          + inBeanName(settings.getOrDefault("name", ""))
                           + ",task="
                           + task))
               : Optional.empty();
@@ -114,6 +113,11 @@ public final class ConnectWorker implements Worker {
   public void committed() {
     probe.committed();
     committed = true;
+  }
+
+  /** As Kafka spells a tag. Its own class for that is not in the same package in all versions. */
+  private static String inBeanName(String connector) {
+    return connector.matches("[\\w\\-%. \t]*") ? connector : ObjectName.quote(connector);
   }
 
   private static void answer(SourceRecord record, Ack ack) {
