@@ -8,7 +8,7 @@ import io.hbaseconnect.source.table.LiveRegions;
 import io.hbaseconnect.source.table.LiveTable;
 import io.hbaseconnect.source.table.ServerClock;
 
-/** What a feed has of its split. It reads the progress, which only the sender advances. */
+/** What a feed has of its split. It plans by the watermarks, which only the sender advances. */
 public record FeedContext(
     KeyRange split,
     ReadSettings settings,

@@ -6,6 +6,7 @@ import io.hbaseconnect.source.config.ReadSettings;
 import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.decode.DecodedRow;
 import io.hbaseconnect.source.decode.RawRow;
+import io.hbaseconnect.source.decode.RowDecoder;
 import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.decode.TableDecoder;
 import io.hbaseconnect.source.filter.FilterConditions;
@@ -36,14 +37,19 @@ public record RowValidator(
       refuseOversized(row.row(), row.oversize());
       return new CheckedRow(row, null, digests.skipped(RowDigest.TOO_LARGE));
     }
-    DecodedRow decoded = decode(decoder, row.row(), row.raw(), row.readAt());
+    DecodedRow decoded;
+    RowDecoder mapping;
+    synchronized (decoder) {
+      decoded = decode(decoder, row.row(), row.raw(), row.readAt());
+      mapping = decoder.current();
+    }
     if (!config.reading().reconciles()) {
       return new CheckedRow(row, decoded, RowDigest.ABSENT);
     }
     long digest =
         decoded != null && decoded.value() != null
-            ? digests.ofMatching(decoder.current(), row.raw())
-            : digests.of(decoder.current(), row);
+            ? digests.ofMatching(mapping, row.raw())
+            : digests.of(mapping, row);
     return new CheckedRow(row, decoded, decoded == null ? digests.skipped(digest) : digest);
   }
 

@@ -56,6 +56,10 @@ public final class Sender {
   private final Semaphore largeReads;
   private final int batchRows;
   private boolean large;
+
+  /** Nothing else tells how many rows of the first work an earlier attempt has sent again. */
+  private int resent;
+
   private @Nullable RowDecoder lastMapping;
   private volatile HandedOn handedOn = new HandedOn(-1, () -> true);
   private volatile long deliveredUpTo = -1;
@@ -97,6 +101,7 @@ public final class Sender {
           work != null && split.ticker().read() - start < LINGER.toNanos() && serve(work);
           work = split.queue().first()) {
         split.queue().removeFirst();
+        resent = 0;
       }
     } catch (KafkaException e) {
       if (!(e instanceof HBaseFailure)) {
@@ -126,11 +131,9 @@ public final class Sender {
   private long endStep() {
     boolean idle = split.queue().first() == null;
     Watermark least = split.progress().known().least(split.split());
-    if (idle) {
-      heartbeats
-          .due(least.done(), split.progress().isFinished(split.split()))
-          .ifPresent(emitter::send);
-    }
+    heartbeats
+        .due(least.done(), split.progress().isFinished(split.split()))
+        .ifPresent(emitter::send);
     emitter.flush();
     if (!least.needsSnapshot()) {
       hasSnapshot = true;
@@ -168,7 +171,11 @@ public final class Sender {
             keys.origin(),
             window.chunk());
       } else {
-        fetch(table, changes, keys.origin(), window == null ? null : window.chunk());
+        fetch(
+            table,
+            changes.subList(Math.min(resent, changes.size()), changes.size()),
+            keys.origin(),
+            window == null ? null : window.chunk());
       }
     }
     if (window != null) {
@@ -210,6 +217,7 @@ public final class Sender {
                 ? portion
                 : sent.lacking(portion, split.table().tableDecoder().current())) {
           emit(fetched.row(), origin, chunk, fetched.hint());
+          resent += origin == Origin.RESEND ? 1 : 0;
         }
       }
     }

@@ -124,6 +124,11 @@ public final class SplitState {
     return presumed.isEmpty() || (recovery.canDecide() && recoverJournals());
   }
 
+  /** Whether every key has its entries, so that a row without one was never sent. */
+  public boolean isComparable() {
+    return presumed.isEmpty() && unrecorded().isEmpty();
+  }
+
   /**
    * For the start of a sweep: takes in what other tasks and ids have left. Returns {@link
    * #isWhole}.

@@ -2,6 +2,9 @@ package io.hbaseconnect.source.task;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.hbaseconnect.source.feed.Feed;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,11 +17,14 @@ import org.jspecify.annotations.Nullable;
  * thread only during a step, and waits for no other's. Thread-safe.
  */
 final class Repeater {
+  private static final Duration LONGEST_PAUSE = Duration.ofDays(1);
+
   private final ScheduledExecutorService timer;
   private final Executor threads;
   private final Consumer<Throwable> onFailure;
   private @Nullable LongSupplier step;
   private @Nullable Future<?> pause;
+  private boolean resting;
   private boolean woken;
 
   Repeater(ScheduledExecutorService timer, Executor threads, Consumer<Throwable> onFailure) {
@@ -36,10 +42,10 @@ final class Repeater {
   /** Ends the pause, or else the next one. */
   synchronized void wake() {
     LongSupplier next = step;
-    woken = pause == null;
-    if (pause != null && next != null) {
-      pause.cancel(false);
-      pause = null;
+    woken = !resting;
+    if (resting && next != null) {
+      resting = false;
+      Optional.ofNullable(pause).ifPresent(timed -> timed.cancel(false));
       threads.execute(() -> run(next));
     }
   }
@@ -60,7 +66,12 @@ final class Repeater {
       woken = false;
       return false;
     }
-    pause = timer.schedule(this::wake, millis, MILLISECONDS);
+    resting = true;
+    // The timer's order overflows on a pause without end, and would keep shorter ones behind it.
+    pause =
+        millis == Feed.NEVER
+            ? null
+            : timer.schedule(this::wake, Math.min(millis, LONGEST_PAUSE.toMillis()), MILLISECONDS);
     return true;
   }
 }

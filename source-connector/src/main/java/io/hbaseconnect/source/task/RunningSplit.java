@@ -101,7 +101,8 @@ final class RunningSplit {
           SplitPipeline opened = SplitPipeline.open(task, split, watcher, regions);
           pipeline = Optional.of(opened);
           run(sender, opened.sender()::step);
-          for (Feed feed : opened.feeds()) {
+          boolean onlySnapshot = once && split.config().reading().followFrom().isEmpty();
+          for (Feed feed : onlySnapshot ? List.<Feed>of(opened.snapshot()) : opened.feeds()) {
             run(
                 feed instanceof LogFeed ? logFeed : repeaters.get(),
                 () -> once && hasCycled() ? Feed.NEVER : feed.step());

@@ -56,7 +56,7 @@ public final class LogFeed implements Feed, ChangeIndex {
             context.clock().millis(), context.progress().known(), context.regions().list());
     if (table.decoder().isSubTable()) {
       fresh.stream()
-          .filter(LoggedChanges.Named::escapesWindows)
+          .filter(row -> row.escapesWindows() && comparison.split().isComparable())
           .limit(Math.max(0, MAX_TO_COMPARE - toCompare.size()))
           .forEach(row -> toCompare.add(StateRange.of(KeyRange.of(row.edits().row()))));
     } else if (!fresh.isEmpty()) {
@@ -95,6 +95,9 @@ public final class LogFeed implements Feed, ChangeIndex {
 
   private void compare(TableReader table, StateRange row) {
     StateComparison.Findings found = comparison.differences(table, row, Long.MAX_VALUE);
+    if (!found.differing().isEmpty()) {
+      context.table().requireRights();
+    }
     context.queue().add(List.of(new Work.Keys(Origin.LOG, found.differing())));
     toCompare.remove(row);
     found.rest(row).ifPresent(toCompare::add);

@@ -47,7 +47,7 @@ public final class ResendFeed implements Feed {
   public long step() {
     StateRange split = StateRange.of(context.split());
     if (serving == null) {
-      boolean ready = !context.needsSnapshot() && state.unrecorded().isEmpty() && state.isWhole();
+      boolean ready = !context.needsSnapshot() && state.isComparable();
       serving =
           ready && inbox.hasRequests(requests.rows())
               ? requests.next(split, state.ids(), clock.millis()).map(this::begin).orElse(null)

@@ -6,6 +6,7 @@ import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.StateStore;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** Looks for the requests of all of a task's tables in one scan. Thread-safe. */
@@ -15,24 +16,25 @@ public final class ResendInbox {
   private final StateStore store;
   private final List<StateRows> tables;
   private final Ticker ticker;
-  private List<byte[]> requests = List.of();
-  private long nextLook;
+  private final AtomicLong nextLook;
+  private volatile List<byte[]> requests = List.of();
 
   public ResendInbox(StateStore store, List<StateRows> tables, Ticker ticker) {
     this.store = store;
     this.tables = tables;
     this.ticker = ticker;
-    nextLook = ticker.read();
+    nextLook = new AtomicLong(ticker.read());
   }
 
-  synchronized boolean hasRequests(StateRows table) {
+  /** One caller looks, and the others go by the last look. */
+  boolean hasRequests(StateRows table) {
     long now = ticker.read();
-    if (now - nextLook >= 0) {
+    long due = nextLook.get();
+    if (now - due >= 0 && nextLook.compareAndSet(due, now + INTERVAL.toNanos() / 2)) {
       requests =
           store.within(Lists.transform(tables, ResendQueue::span)).stream()
               .map(StateStore.StateCell::row)
               .toList();
-      nextLook = now + INTERVAL.toNanos() / 2;
     }
     return requests.stream()
         .anyMatch(row -> Bytes.startsWith(row, ResendQueue.span(table).start()));

@@ -44,6 +44,9 @@ public final class SweepFeed implements Feed {
   /** The owed keys that this sweep has met; negative if it began before the task. */
   private long owed = -1;
 
+  /** The last step has. Its retries have their own pauses, and need no turn. */
+  private boolean hasFailed;
+
   private StateKey recordedUpTo;
   private Optional<StateKey> lastRecorded = Optional.empty();
 
@@ -80,16 +83,17 @@ public final class SweepFeed implements Feed {
     long pause = unrecorded.isPresent() || refills(scheduler()) ? 0 : scheduler().dueIn();
     if (pause > 0) {
       return Math.min(pause, IDLE_LOOK_MILLIS);
-    } else if (!pacer.tryBegin()) {
+    } else if (!hasFailed && !pacer.tryBegin()) {
       return Longs.constrainToRange(pacer.dueIn(), 1, LOOK_MILLIS);
     }
     long start = context.ticker().read();
-    if (unrecorded.isPresent()) {
-      record(unrecorded.get());
-    } else {
-      sweep(scheduler());
+    hasFailed = true;
+    try {
+      unrecorded.ifPresentOrElse(this::record, () -> sweep(scheduler()));
+      hasFailed = false;
+    } finally {
+      pacer.worked(hasFailed ? context.ticker().read() : start);
     }
-    pacer.worked(start);
     return 0;
   }
 

@@ -14,6 +14,9 @@ public final class SweepPacer {
   /** A step that takes longer is waiting for HBase, and holds up no other table. */
   private static final Duration TURN = Duration.ofSeconds(2);
 
+  /** No step scans for longer, so the rest of its time is a wait. */
+  private static final Duration LONGEST_WORK = Duration.ofSeconds(6);
+
   private final int percent;
   private final Ticker ticker;
   private long nextStep;
@@ -44,6 +47,8 @@ public final class SweepPacer {
    */
   synchronized void worked(long start) {
     turnEnd = ticker.read();
-    nextStep = (nextStep - start > 0 ? nextStep : start) + (turnEnd - start) * 100 / percent;
+    nextStep =
+        (nextStep - start > 0 ? nextStep : start)
+            + Math.min(turnEnd - start, LONGEST_WORK.toNanos()) * 100 / percent;
   }
 }

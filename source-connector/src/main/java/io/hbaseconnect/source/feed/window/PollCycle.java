@@ -26,8 +26,8 @@ import java.util.OptionalLong;
  * where it was.
  */
 final class PollCycle {
-  /** Keys wait no longer than this for the scans of further regions. */
-  private static final Duration HAND_OVER = Duration.ofMillis(100);
+  /** The progress past regions without changes waits no longer than this. */
+  private static final Duration LONGEST_STEP = Duration.ofMillis(100);
 
   /** The sender gets so many keys while the scan goes on. */
   private static final int PORTION_KEYS = 2000;
@@ -39,7 +39,7 @@ final class PollCycle {
   private final boolean looksBack;
   private final Regions regions;
   private final Deque<ScanChunk> chunks = new ArrayDeque<>();
-  private final List<Work> found = new ArrayList<>();
+  private final List<Work.Keys> found = new ArrayList<>();
   private boolean refreshed;
 
   PollCycle(
@@ -72,10 +72,11 @@ final class PollCycle {
     long start = context.ticker().read();
     try {
       while (!chunks.isEmpty()) {
-        if (context.queue().isFull() || context.ticker().read() - start > HAND_OVER.toNanos()) {
+        if (context.queue().isFull() || context.ticker().read() - start > LONGEST_STEP.toNanos()) {
           return Optional.empty();
         }
         cover(chunks.getFirst());
+        handOverKeys();
       }
       if (!refreshed) {
         context.table().idle();
@@ -115,6 +116,7 @@ final class PollCycle {
     }
     if (!answer.changes().isEmpty() && !table.decoder().isSubTable()) {
       found.add(new Work.Keys(Origin.LOG, answer.changes()));
+      handOver();
     }
     scan(chunk, table, seen.map(known -> known.flushedAt(window)).orElse(OptionalLong.empty()));
   }
@@ -159,6 +161,13 @@ final class PollCycle {
     Optional<ScanChunk> rest = chunks.removeFirst().after(part);
     rest.ifPresent(chunks::addFirst);
     return rest.isPresent();
+  }
+
+  /** Keys do not wait for the next region, which may be slow. */
+  private void handOverKeys() {
+    if (found.stream().anyMatch(keys -> !keys.changes().isEmpty())) {
+      handOver();
+    }
   }
 
   private void handOver() {

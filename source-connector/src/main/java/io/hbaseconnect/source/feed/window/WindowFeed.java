@@ -29,7 +29,7 @@ public final class WindowFeed implements Feed {
   private long scanNanos;
   private long lookedBackAt;
   private volatile @Nullable Ended last;
-  private volatile long cycleMillis;
+  private volatile long earlierCycleMillis;
 
   private record Ended(long at, long scanNanos, Work.Mark mark) {}
 
@@ -58,7 +58,7 @@ public final class WindowFeed implements Feed {
       return 0;
     }
     cycle = null;
-    cycleMillis();
+    earlierCycleMillis = cycleMillis();
     last = new Ended(now, scanNanos, end.get());
     return Math.max(1, pauseMillis());
   }
@@ -72,15 +72,10 @@ public final class WindowFeed implements Feed {
   /** How long the last cycle has taken, with the sending of its rows. Any thread may ask. */
   public long cycleMillis() {
     Ended ended = last;
-    if (ended != null) {
-      ended
-          .mark
-          .reachedAt()
-          .ifPresent(
-              at ->
-                  cycleMillis = NANOSECONDS.toMillis(ended.scanNanos + Math.max(0, at - ended.at)));
-    }
-    return cycleMillis;
+    return ended == null || !ended.mark.isReached()
+        ? earlierCycleMillis
+        : NANOSECONDS.toMillis(
+            ended.scanNanos + Math.max(0, ended.mark.reachedAt().orElseThrow() - ended.at));
   }
 
   private long pauseMillis() {
