@@ -58,6 +58,9 @@ spec:
   config:
     tables: records
     topic.name.format: hbase.${table}
+    topic.creation.default.cleanup.policy: compact
+    topic.creation.default.partitions: -1
+    topic.creation.default.replication.factor: -1
     field.names: original
     hbase.zookeeper.quorum: zookeeper
     key.converter: org.apache.kafka.connect.json.JsonConverter

@@ -4,23 +4,38 @@ import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.ConfigCommand;
 import io.hbaseconnect.cli.command.ConfigFile;
 import io.hbaseconnect.cli.command.Outcome;
+import io.hbaseconnect.cli.verify.RetentionWarnings;
+import io.hbaseconnect.cli.worker.WorkerConfig;
+import io.hbaseconnect.cli.worker.WorkerOptions;
 import io.hbaseconnect.common.codec.Json;
+import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.sink.validation.SinkValidator;
+import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.feed.log.peer.PeerConfig;
 import io.hbaseconnect.source.validation.SourceValidator;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "check",
     description =
         "Validates a config against its cluster, and says what would endanger a guarantee.",
-    footerHeading = "%nExample:%n",
-    footer = "  hbase-connect check source.properties --strict")
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  hbase-connect check source.properties --strict",
+      "  hbase-connect check source.properties --worker-config worker.properties",
+      "",
+      "With Kafka's address, it also checks that a source's topics keep their rows."
+    })
 final class CheckCommand extends ConfigCommand {
+  @Mixin WorkerOptions workerOptions = new WorkerOptions();
+
   @Option(names = "--strict", description = "Fail on a warning too.")
   boolean strict;
 
@@ -31,10 +46,12 @@ final class CheckCommand extends ConfigCommand {
   }
 
   @Override
-  protected Outcome run(ConfigFile config) {
+  protected Outcome run(ConfigFile given) throws IOException, InterruptedException {
+    WorkerConfig worker = workerOptions.isGiven() ? workerOptions.read(terminal) : null;
+    ConfigFile config = worker == null ? given : new ConfigFile(worker.resolve(given.settings()));
     terminal.note("Checking the config against its cluster.");
     List<String> errors = config.faults();
-    List<String> warnings = errors.isEmpty() ? warnings(config.completed()) : List.of();
+    List<String> warnings = errors.isEmpty() ? warnings(config.completed(), worker) : List.of();
     if (errors.isEmpty() && !config.isSink()) {
       PeerConfig.of(new SourceConfig(config.completed().settings()))
           .map(PeerConfig::cost)
@@ -53,13 +70,25 @@ final class CheckCommand extends ConfigCommand {
     return Outcome.of(errors.isEmpty() && (warnings.isEmpty() || !strict));
   }
 
-  private List<String> warnings(ConfigFile config) {
+  private List<String> warnings(ConfigFile config, @Nullable WorkerConfig worker)
+      throws InterruptedException {
     List<String> warnings =
         new ArrayList<>(
             config.isSink()
                 ? SinkValidator.warnings(config.settings())
                 : SourceValidator.warnings(config.settings()));
     warnings.addAll(LoopWarnings.of(config, terminal::note));
+    if (worker != null && !config.isSink()) {
+      try (HBaseClient client = config.connect()) {
+        warnings.addAll(
+            RetentionWarnings.of(
+                config.settings(),
+                TableDiscovery.find(new SourceConfig(config.settings()), client),
+                client,
+                worker,
+                terminal::note));
+      }
+    }
     return warnings;
   }
 }

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -114,6 +115,25 @@ class ShippedConfigIT {
     assertThat(Json.parse(sent.key())).isEqualTo(Json.parse("{id: '/w==', rate: 1.50}"));
     assertThat(sent.valueAsJson())
         .isEqualTo(Json.parse("{id: '/w==', rate: 1.50, total: 2898.88, note: null}"));
+  }
+
+  @Test
+  void shippedSourceCreatesACompactedTopic(Scenario scenario) {
+    scenario.table().create("d").put("{a: {'d:v': '1'}}");
+    ConfigResource topic =
+        new ConfigResource(ConfigResource.Type.TOPIC, "hbase." + scenario.name());
+
+    Source source = source(scenario, json("hbase-source")).deploy();
+
+    source
+        .await()
+        .ignoreExceptions()
+        .untilAsserted(
+            () -> {
+              var described = scenario.kafkaClient().admin().describeConfigs(List.of(topic));
+              assertThat(described.all().get().get(topic).get("cleanup.policy").value())
+                  .isEqualTo("compact");
+            });
   }
 
   /** The operator makes the same REST call of a KafkaConnector resource. */

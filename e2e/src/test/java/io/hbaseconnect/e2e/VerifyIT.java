@@ -57,11 +57,13 @@ class VerifyIT {
             .with("producer.override.compression.type", "zstd");
     config.deploy().awaitLatest("{a: {v: 1}, b: {v: 2}, c: {v: 3}, d: {v: 4}}").awaitSweep();
     scenario.output().sendTombstone("a").send("c", "{v: 33}").send("x", "{v: 9}");
+    scenario.output().set("retention.bytes", "1000000000");
     Verifier verifier = new Verifier(commandLine, scenario);
 
     Verifier.Result repaired = verifier.verify(config, "--repair");
 
     assertThat(repaired.counts()).containsExactly(0, 2, 1, 1, 1);
+    assertThat(repaired.json().get("notes").toString()).contains("cleanup.policy=compact");
     assertThat(repaired.json().get("examples").get(1).toString())
         .contains("\"key\":\"c\"", "{\"field\":\"v\",\"topic\":\"33\",\"table\":\"3\"}");
     assertThat((Object) scenario.output().latest())
@@ -75,6 +77,23 @@ class VerifyIT {
 
     assertThat(verifier.status(config))
         .matches(status -> status.code() == 0 && status.json().get("caughtUp").asBoolean());
+  }
+
+  @Test
+  void checkWarnsOfATopicThatLosesRowsUntilItIsCompacted(Scenario scenario) throws Exception {
+    scenario.table().create("d");
+    scenario.output().set("retention.ms", "604800000");
+    String kafka = scenario.sandbox().kafka().address();
+    String file = commandLine.file(scenario.source());
+
+    CommandLine.Run run = commandLine.run("check", file, "--strict", "--bootstrap-server", kafka);
+
+    assertThat(run.code()).as(run.err()).isOne();
+    assertThat(run.out())
+        .contains(
+            "after 7 days", scenario.output().name() + " --add-config cleanup.policy=compact");
+    scenario.output().set("cleanup.policy", "compact");
+    commandLine.succeed("check", file, "--strict", "--bootstrap-server", kafka);
   }
 
   @Test

@@ -49,7 +49,7 @@ final class VerifiedSource implements Pipeline {
   private final Map<ByteBuffer, SourceSide> byHeader = new HashMap<>();
   private long lookedAt;
 
-  VerifiedSource(VerifyContext context, boolean repairing) {
+  VerifiedSource(VerifyContext context, boolean repairing) throws InterruptedException {
     this.context = context;
     SourceConfig config = new SourceConfig(context.settings());
     List<TableName> all = TableDiscovery.find(config, context.client());
@@ -61,6 +61,13 @@ final class VerifiedSource implements Pipeline {
     if (repairing) {
       tables.forEach(source::requireRunning);
     }
+    RetentionWarnings.of(
+            context.settings(),
+            tables,
+            context.client(),
+            context.worker(),
+            context.findings()::note)
+        .forEach(context.findings()::note);
     repairs = new SourceRepairs(source, context.progress());
     topics =
         TopicReader.ofSource(

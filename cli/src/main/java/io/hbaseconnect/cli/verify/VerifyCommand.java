@@ -117,7 +117,7 @@ public final class VerifyCommand extends ConfigCommand {
     }
   }
 
-  private Pipeline open(ConfigFile config, VerifyContext context) {
+  private Pipeline open(ConfigFile config, VerifyContext context) throws InterruptedException {
     return config.isSink()
         ? new VerifiedSink(
             context,

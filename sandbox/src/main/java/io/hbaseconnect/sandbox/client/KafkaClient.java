@@ -35,7 +35,11 @@ public final class KafkaClient implements AutoCloseable {
   }
 
   public void createTopic(String topic, int partitions) {
-    var request = List.of(new NewTopic(topic, partitions, (short) 1));
+    createTopic(topic, partitions, Map.of());
+  }
+
+  public void createTopic(String topic, int partitions, Map<String, String> settings) {
+    var request = List.of(new NewTopic(topic, partitions, (short) 1).configs(settings));
     perform("create the topic " + topic, () -> admin.createTopics(request).all().get());
     // This waits until the partitions have a leader. A producer that starts sooner has its first
     // batch refused and its second taken, after which it can never send the first.

@@ -64,7 +64,7 @@ final class Pipeline implements AutoCloseable {
     kafka = new KafkaClient(sandbox.kafka().address());
     hbase = new HBaseClient(sandbox.hbase().clientSettings());
     kafka.createTopic(INPUT, PARTITIONS);
-    kafka.createTopic(OUTPUT, PARTITIONS);
+    kafka.createTopic(OUTPUT, PARTITIONS, Map.of("cleanup.policy", "compact"));
     output = kafka.read(OUTPUT);
   }
 
