@@ -18,10 +18,11 @@ import picocli.CommandLine.Command;
 @Command(
     name = "state",
     description = "Works with what sources have recorded in the state table.",
-    subcommands = {StateList.class, StateRemove.class},
+    subcommands = {StateList.class, StateCopy.class, StateRemove.class},
     footerHeading = "%nExamples:%n",
     footer = {
       "  hbase-connect state list source.properties",
+      "  hbase-connect state copy source.properties --to connect_state_sales",
       "  hbase-connect state remove source.properties --connector orders-source --yes"
     })
 final class StateCommand {

@@ -84,7 +84,7 @@ class KerberosIT {
           () -> rights.exists() && rights.ask(Admin::isTableAvailable));
       grant(rights, "owner", Permission.newBuilder().withActions(Action.values()));
       grant(
-          new Table(administrator, "connect_state").create("s"),
+          new Table(administrator, "connect_state_first").create("s"),
           "first",
           Action.READ,
           Action.WRITE);
@@ -254,10 +254,17 @@ class KerberosIT {
     grant(table.create("d").put("{a: {'d:name': 'Ann'}}"), "second", Action.READ);
     Config<Source> config = source("second").with("mapping.columns", MAPPING);
 
-    assertRefused(config, "reconcile", "grant '<user>', 'RW', 'connect_state'");
-    assertRefused(
-        config.with("reconcile.table", "new_state"), "reconcile", "create 'new_state', 's'");
+    assertThat(config.without("reconcile.table").errors().get("reconcile"))
+        .contains("reconcile.table=connect_state_<user>", "'RW', 'connect_state_<user>'")
+        .doesNotContain("'connect_state'");
+    assertRefused(config, "reconcile", "create 'connect_state_second', 's'");
     config.with("reconcile", false).deploy().awaitLatest("{a: {name: 'Ann'}}");
+
+    Table own = new Table(administrator, "connect_state_second").create("s");
+    grant(own, "second", Action.READ, Action.WRITE);
+    assertThat(config.errors()).isEmpty();
+    assertRefused(
+        config.with("reconcile.table", "connect_state_first"), "reconcile", "may not read");
   }
 
   @Test
@@ -390,7 +397,11 @@ class KerberosIT {
   void peerThatAnAdministratorAddsBringsTheLogAndKeepsStrangersOut() throws Exception {
     table.create(List.of(Peers.shipped(Table.family("d", 1)))).put("{a: {'d:name@1': 'Ann'}}");
     grant(table, "connect", Action.READ);
-    grant(new Table(administrator, "connect_state"), "connect", Action.READ, Action.WRITE);
+    grant(
+        new Table(administrator, "connect_state_connect").create("s"),
+        "connect",
+        Action.READ,
+        Action.WRITE);
     int port = Ports.free();
     Config<Source> config =
         source(SERVICE)
@@ -400,7 +411,9 @@ class KerberosIT {
             .with("reconcile.interval.ms", 86_400_000)
             .with("mapping.columns", MAPPING);
     assertRefused(
-        config.with(realm.settings("first")), "kerberos.principal", "a service's principal");
+        config.with(realm.settings("first")).with("reconcile.table", "connect_state_first"),
+        "kerberos.principal",
+        "a service's principal");
 
     try (Peers peers = new Peers(table)) {
       addPeer(config.errors().get("capture.log.peer"));
@@ -482,8 +495,12 @@ class KerberosIT {
     return scenario.sink().at(realm.settings(user));
   }
 
+  /** Each user has a state table of its own. A service's user is the first part of its name. */
   private Config<Source> source(String user) {
-    return scenario.source().at(realm.settings(user));
+    return scenario
+        .source()
+        .at(realm.settings(user))
+        .with("reconcile.table", "connect_state_" + user.replaceFirst("/.*", ""));
   }
 
   private static void assertRefused(Config<?> config, String key, String words) {

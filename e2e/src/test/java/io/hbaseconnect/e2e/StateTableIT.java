@@ -164,6 +164,32 @@ class StateTableIT {
   }
 
   @Test
+  void copiedStateLosesAndRepeatsNothingAndBringsNoOthersRows(@TempDir Path folder)
+      throws Exception {
+    CommandLine commandLine = new CommandLine(folder, "-XX:TieredStopAtLevel=1");
+    Topic other = scenario.topic(scenario.name() + "-other");
+    config
+        .with("name", config.name() + "2")
+        .with("topic.name.format", other.name())
+        .deploy()
+        .awaitLatest(other, BOTH);
+    Source source = config.deploy().awaitLatest(BOTH).awaitSweep();
+    Table own = scenario.table(scenario.name() + "_own");
+    String[] copy = {"state", "copy", commandLine.file(config), "--to", own.name()};
+    assertThat(commandLine.run(copy).err()).contains("The connector runs");
+    source.stop();
+    deleteUnseen("z");
+
+    source.await().until(() -> commandLine.run(copy).code() == 0);
+    config.with("reconcile.table", own.name()).deploy().resume();
+
+    source.awaitLatest("{a: {v: '1'}, z: null}").awaitSweep();
+    assertThat(scenario.output().messages()).map(Message::key).containsExactly("a", "z", "z");
+    assertThat(own.cells()).noneMatch(cell -> cell.row().startsWith(config.name() + "2"));
+    assertThat(commandLine.run(copy).err()).contains("already holds a state");
+  }
+
+  @Test
   void patternNeverMatchesTheStateTable() {
     Source source =
         config

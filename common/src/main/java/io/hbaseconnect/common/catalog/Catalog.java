@@ -247,14 +247,14 @@ public final class Catalog {
 
   private static void warn(TableName name, String verb, String consequence) {
     log.warn(
-        "The catalog is off, because the user may not {} table {}: {}. To turn it on, an"
-            + " administrator runs create '{}', 'm' and grant '<user>', 'RW', '{}' in the HBase"
-            + " shell.",
+        "The catalog is off, because the user may not {} table {}: {}. A catalog's users can read"
+            + " and change all its mappings, so only the users of the same tables should share one."
+            + " To turn it on, name theirs in {}. An administrator runs create '<catalog>', 'm' if"
+            + " it is new, and grant '<user>', 'RW', '<catalog>' in the HBase shell.",
         verb,
         name,
         consequence,
-        name,
-        name);
+        MappingSettings.CATALOG_TABLE);
   }
 
   private static CatalogEntry parse(Result row) {

@@ -217,17 +217,31 @@ public final class StateTable implements StateStore {
     }
   }
 
+  /** A grant on the default table would show the user what every other source has recorded. */
   private InvalidSetting denied(String verb) {
+    boolean shared =
+        name.getNameAsString()
+            .equals(SourceConfig.definition().defaultValues().get(SourceConfig.STATE_TABLE));
+    String own = shared ? name + "_<user>" : name.getNameAsString();
     return new InvalidSetting(
         ReadSettings.RECONCILE,
         "The user may not "
             + verb
             + " table "
             + name
-            + ", in which the source records what it has sent. An administrator runs create '"
-            + name
+            + ", in which the source records what it has sent. It holds row keys, so each HBase"
+            + " user needs a table that no other uses. "
+            + (shared
+                ? "Set "
+                    + SourceConfig.STATE_TABLE
+                    + "="
+                    + own
+                    + ", after hbase-connect state copy if the source has run before. "
+                : "")
+            + "An administrator runs create '"
+            + own
             + "', 's' and grant '<user>', 'RW', '"
-            + name
+            + own
             + "' in the HBase shell. Or set "
             + ReadSettings.RECONCILE
             + "=false, and miss the changes that a time window cannot see.");
