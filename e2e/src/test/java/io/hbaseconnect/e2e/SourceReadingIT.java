@@ -264,6 +264,27 @@ class SourceReadingIT {
   }
 
   @Test
+  void unmappedColumnIsNamedOnceByASnapshotOrAPoll(Scenario scenario) {
+    Table old = scenario.table().create("d").put("{a: {'d:v': '1', 'd:old': 'x'}}");
+    Table live = scenario.table(scenario.name() + "_live").create("d").put("{b: {'d:v': '2'}}");
+    Source source =
+        text(scenario)
+            .with("tables", old.name() + "," + live.name())
+            .with("reconcile", false)
+            .deploy()
+            .awaitLatest("{a: {v: '1'}, b: {v: '2'}}");
+    assertThat(scenario.workerLog()).contains(old.name() + " has the column d:old,");
+
+    old.put("{a: {'d:v': '3', 'd:new': 'x'}}");
+    live.put("{b: {'d:v': '4', 'd:new': 'x'}}");
+
+    source.awaitLatest("{a: {v: '3'}, b: {v: '4'}}");
+    assertThat(scenario.workerLog())
+        .containsOnlyOnce(old.name() + " has the column")
+        .containsOnlyOnce(live.name() + " has the column d:new,");
+  }
+
+  @Test
   void connectorThatFailsClosesItsConnection(Scenario scenario) {
     String closed = "Connection has been closed by";
     Source source =

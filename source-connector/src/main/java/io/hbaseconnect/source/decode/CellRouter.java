@@ -161,6 +161,17 @@ final class CellRouter {
         || !find(cell).equals(CellReader.IGNORED);
   }
 
+  /**
+   * Whether a cell holds data that no reader takes, in a family that is read. Any other family may
+   * be a guard's, which only the table's descriptor would show.
+   */
+  boolean isUnmapped(Cell cell) {
+    return cell.getType() == Cell.Type.Put
+        && family(cell) != null
+        && !CellUtil.matchingQualifier(cell, PRESENCE)
+        && find(cell).equals(CellReader.IGNORED);
+  }
+
   /** Whether the table may have a family that is read. */
   boolean readsAnything() {
     return known.families() == null || !families.isEmpty();

@@ -172,6 +172,14 @@ public final class RowDecoder {
     return router.concerns(cell);
   }
 
+  /**
+   * Whether a cell is left out although nobody has chosen that. With {@code mapping.fields}, all
+   * that it does not list is left out on purpose.
+   */
+  boolean isUnmapped(Cell cell) {
+    return tableMapping.fields().isEmpty() && router.isUnmapped(cell);
+  }
+
   /** The digest of a row that is known to match the filter. */
   public long digest(RawRow raw) {
     return digest.of(raw.cells(), router);

@@ -96,6 +96,11 @@ public final class TableDecoder {
     loadedAt = now;
   }
 
+  /** The same with the families as they are known. */
+  synchronized void refresh() {
+    refresh(decoder.description().families());
+  }
+
   /**
    * Decodes a row or cell, or returns null if it cannot be read and is to be skipped. A sink
    * records a column before it writes it, so an entry that was loaded after the cells were read is
@@ -107,7 +112,7 @@ public final class TableDecoder {
   public synchronized @Nullable DecodedRow decode(RawRow raw, long readAt) {
     DecodeBuffer buffer = decoder.read(raw);
     if (readAt - loadedAt > (buffer.isDoubtful() ? 0 : trustNanos)) {
-      refresh(decoder.description().families());
+      refresh();
       buffer = decoder.read(raw);
     }
     if (!buffer.dormant().isEmpty()) {

@@ -63,7 +63,8 @@ public final class SourceTable {
             descriptor.map(TableDescription::familiesOf).orElse(null));
     reader =
         HBaseTableReader.of(
-            new TableScans(client, table, descriptor, config.reading(), decoder.current()));
+            new TableScans(
+                client, table, descriptor, config.reading(), decoder.current(), cell -> {}));
     keys = new KeyWriter(decoder.current());
   }
 

@@ -8,13 +8,15 @@ import io.hbaseconnect.source.state.StateKey;
 import io.hbaseconnect.source.table.Change;
 import io.hbaseconnect.source.table.Cursor;
 import java.util.LongSummaryStatistics;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.client.Result;
 import org.jspecify.annotations.Nullable;
 
 /** The rows in which a raw scan finds a mapped cell or a delete marker. */
-record ChangedRows(ResultStream cells, RowDecoder decoder) implements Cursor<Change> {
+record ChangedRows(ResultStream cells, RowDecoder decoder, Consumer<Cell> dropped)
+    implements Cursor<Change> {
   private static final class Times extends LongSummaryStatistics {
     private boolean deletes;
   }
@@ -40,6 +42,8 @@ record ChangedRows(ResultStream cells, RowDecoder decoder) implements Cursor<Cha
       if (decoder.concerns(cell)) {
         times.accept(cell.getTimestamp());
         times.deletes |= CellUtil.isDelete(cell);
+      } else {
+        dropped.accept(cell);
       }
     }
     return true;

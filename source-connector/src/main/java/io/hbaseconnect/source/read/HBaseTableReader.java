@@ -67,7 +67,7 @@ public record HBaseTableReader(TableScans scans, List<KeyRange> bounds) implemen
 
   @Override
   public Cursor<Change> changes(KeyRange range, TimeWindow window, OptionalLong flushedAt) {
-    return new ChangedRows(scans.changes(range, window, flushedAt), decoder());
+    return new ChangedRows(scans.changes(range, window, flushedAt), decoder(), scans.dropped());
   }
 
   @Override

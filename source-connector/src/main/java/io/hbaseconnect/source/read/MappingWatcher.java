@@ -13,6 +13,7 @@ import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.decode.RowDecoder;
 import io.hbaseconnect.source.decode.TableDecoder;
 import io.hbaseconnect.source.decode.TableDescription;
+import io.hbaseconnect.source.decode.UnmappedColumns;
 import io.hbaseconnect.source.form.TopicFormKeeper;
 import io.hbaseconnect.source.offset.SplitProgress;
 import io.hbaseconnect.source.table.LiveTable;
@@ -55,6 +56,7 @@ public final class MappingWatcher implements LiveTable {
   private volatile @Nullable TopicFormKeeper keeper;
   private volatile Optional<TableDescriptor> descriptor = Optional.empty();
   private volatile @Nullable TableReader reader;
+  private @Nullable UnmappedColumns unmapped;
 
   public MappingWatcher(
       HBaseClient client,
@@ -190,9 +192,17 @@ public final class MappingWatcher implements LiveTable {
     }
     known.settleOnce(() -> TableChecks.hasRows(client, config.table()));
     sinceLoad.reset().start();
+    if (unmapped == null) {
+      unmapped = new UnmappedColumns(known.decoder(), warning -> log.warn("{}", warning));
+    }
     return HBaseTableReader.of(
         new TableScans(
-            client, config.table(), descriptor, config.reading(), known.decoder().current()));
+            client,
+            config.table(),
+            descriptor,
+            config.reading(),
+            known.decoder().current(),
+            unmapped::dropped));
   }
 
   private void refuseColumnGrants(RowDecoder current) {

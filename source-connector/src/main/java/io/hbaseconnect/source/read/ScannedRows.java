@@ -71,6 +71,7 @@ final class ScannedRows implements Cursor<StoredRow> {
   private boolean isMapped(Result part) {
     for (Cell cell : part.rawCells()) {
       if (!scans.decoder().concerns(cell)) {
+        scans.dropped().accept(cell);
         return false;
       }
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  * Starts the scans of a table, for one state of its mapping. All take a wide row in parts.
  *
  * @param descriptor nothing if the user may not describe the table
+ * @param dropped takes the cells that a scan of whole families has no use for
  * @param answerBytes at most, beside the limit that the config sets
  * @param pauses whether a scan ends when it has found nothing for some seconds
  * @param cells the timestamps of the cells that are read as they stand
@@ -52,6 +54,7 @@ public record TableScans(
     Optional<TableDescriptor> descriptor,
     ReadSettings settings,
     RowDecoder decoder,
+    Consumer<Cell> dropped,
     long answerBytes,
     boolean pauses,
     TimeWindow cells) {
@@ -76,13 +79,15 @@ public record TableScans(
       TableName table,
       Optional<TableDescriptor> descriptor,
       ReadSettings settings,
-      RowDecoder decoder) {
+      RowDecoder decoder,
+      Consumer<Cell> dropped) {
     this(
         client,
         table,
         descriptor,
         settings,
         decoder,
+        dropped,
         Long.MAX_VALUE,
         false,
         new TimeWindow(settings.oldestCell(), settings.timeEnd()));
@@ -90,7 +95,7 @@ public record TableScans(
 
   TableScans inSmallAnswers() {
     return new TableScans(
-        client, table, descriptor, settings, decoder, SMALL_ANSWER_BYTES, pauses, cells);
+        client, table, descriptor, settings, decoder, dropped, SMALL_ANSWER_BYTES, pauses, cells);
   }
 
   TableScans pausing() {
@@ -100,6 +105,7 @@ public record TableScans(
         descriptor,
         settings,
         decoder,
+        dropped,
         Math.min(answerBytes, SHORT_SCAN_BYTES),
         true,
         cells);
@@ -114,6 +120,7 @@ public record TableScans(
         descriptor,
         settings,
         decoder,
+        dropped,
         answerBytes,
         pauses,
         new TimeWindow(oldest, Math.max(oldest, Math.min(cells.end(), end))));
