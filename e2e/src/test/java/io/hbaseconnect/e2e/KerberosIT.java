@@ -264,7 +264,7 @@ class KerberosIT {
     grant(own, "second", Action.READ, Action.WRITE);
     assertThat(config.errors()).isEmpty();
     assertRefused(
-        config.with("reconcile.table", "connect_state_first"), "reconcile", "may not read");
+        config.with("reconcile.table", "connect_state_first"), "reconcile", "no other uses");
   }
 
   @Test
