@@ -172,7 +172,7 @@ public final class SourceConfig {
             && !table.isSystemTable()
             && !isCatalog(table)
             && !table.equals(stateTable)
-            && !table.getNameAsString().equals(DEFAULT_STATE_TABLE));
+            && !(table.getQualifierAsString() + "_").startsWith(DEFAULT_STATE_TABLE + "_"));
   }
 
   public TableName stateTable() {

@@ -8,6 +8,7 @@ import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.ConnectionSettings;
 import io.hbaseconnect.source.Examples;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -128,5 +129,16 @@ class SourceConfigTest {
     assertThat(following.oldestCell()).isZero();
     assertThat(once.followFrom()).isEmpty();
     assertThat(once.oldestCell()).isEqualTo(86_400_000L);
+  }
+
+  @Test
+  void patternMatchesNoUsersStateTable() {
+    SourceConfig config = new SourceConfig(Examples.settings("tables=", "tables.regex=.*"));
+
+    assertThat(
+            List.of(
+                "connect_state", "connect_state_sales", "sales:connect_state", "connect_states"))
+        .filteredOn(name -> config.reads(TableName.valueOf(name)))
+        .containsExactly("connect_states");
   }
 }
