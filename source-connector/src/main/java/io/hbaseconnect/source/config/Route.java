@@ -1,6 +1,7 @@
 package io.hbaseconnect.source.config;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Maps;
 import io.hbaseconnect.common.config.Transforms;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,8 @@ import java.util.stream.Stream;
  * @param routing stands for the topic's name, and for the transforms that may change it
  * @param shaping stands for all transforms, their predicates, and the converters
  * @param keyTransforms stands for Kafka's transforms that change the key
- * @param keyConverter empty if that is left to the worker
+ * @param keyConverter empty if that is left to the worker. Its form of decimals matters to few
+ *     keys, and is left out
  */
 public record Route(
     Optional<String> topic,
@@ -50,7 +52,7 @@ public record Route(
                         alias ->
                             Transforms.type(given, alias).matches("org\\.apache\\.kafka\\..*Key")),
                 given)),
-        converter("key", given));
+        converter("key", Maps.filterKeys(given, key -> !key.endsWith(".decimal.format"))));
   }
 
   /** The names that a config gives its transforms and predicates do not count. */

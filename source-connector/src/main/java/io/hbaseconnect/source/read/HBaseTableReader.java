@@ -1,5 +1,6 @@
 package io.hbaseconnect.source.read;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.source.config.ReadSettings;
@@ -15,6 +16,7 @@ import io.hbaseconnect.source.table.StoredRow;
 import io.hbaseconnect.source.table.TableReader;
 import io.hbaseconnect.source.table.TimeWindow;
 import io.hbaseconnect.source.validation.RowBounds;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -42,6 +44,8 @@ public record HBaseTableReader(TableScans scans, List<KeyRange> bounds) implemen
   private static final int PORTION_ROWS = 2000;
 
   private static final int PORTION_KEY_BYTES = 1 << 20;
+
+  private static final Duration LONGEST_SEARCH = Duration.ofSeconds(2);
 
   public static TableReader of(TableScans scans) {
     RowDecoder decoder = scans.decoder();
@@ -158,14 +162,25 @@ public record HBaseTableReader(TableScans scans, List<KeyRange> bounds) implemen
         : new ScannedRows(dated.pausing(), range);
   }
 
+  /**
+   * A server also pauses a scan for the bytes that it has passed over, which takes it only
+   * milliseconds.
+   */
   private static @Nullable StateKey first(StateRange range, TableScans dated) {
-    if (range.isEmpty()) {
-      return null;
+    Stopwatch searched = Stopwatch.createStarted();
+    StateKey from = range.start();
+    while (from != null
+        && range.contains(from)
+        && searched.elapsed().compareTo(LONGEST_SEARCH) < 0) {
+      try (Cursor<StoredRow> rows = scan(dated, range.from(from))) {
+        StoredRow row = rows.next();
+        if (row != null) {
+          return row.key();
+        }
+        from = rows.stoppedAt();
+      }
     }
-    try (Cursor<StoredRow> rows = scan(dated, range)) {
-      StoredRow row = rows.next();
-      return row == null ? rows.stoppedAt() : row.key();
-    }
+    return from;
   }
 
   private Cursor<StoredRow> fetchRows(List<Change> changes, boolean withdraws) {

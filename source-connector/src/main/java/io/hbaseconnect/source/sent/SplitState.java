@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import io.hbaseconnect.source.config.Converters;
 import io.hbaseconnect.source.config.Route;
 import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.decode.RowDecoder;
@@ -45,6 +46,7 @@ public final class SplitState {
   private final SplitProgress progress;
   private final SentState state;
   private final Route route;
+  private final Converters converters;
   private final TopicNotes notes;
   private final Journal journal;
   private final JournalRecovery recovery;
@@ -82,6 +84,7 @@ public final class SplitState {
     this.progress = progress;
     this.state = state;
     route = config.route();
+    converters = config.converters();
     notes = new TopicNotes(state, route);
     journal = new Journal(state, notes, ticker, worker);
     recovery = new JournalRecovery(state, committed, worker);
@@ -243,20 +246,19 @@ public final class SplitState {
     return found;
   }
 
-  /** Whoever resets the offsets answers for the keys that the topic has. */
   private long register(List<KeyRange> anew, boolean refills, TopicNotes.KeyForm keys) {
     Registration own = state.register(StateRange.of(split));
     notes.begin(own.id(), refills);
     List<Long> earlier = anew.isEmpty() ? List.of() : inheritance.begin(own);
-    if (refills) {
-      earlier.forEach(id -> notes.requireSameKeys(id, keys));
-    }
+    earlier.forEach(id -> notes.requireSameKeys(id, keys));
     return own.id();
   }
 
   private long keyDigest(RowDecoder decoder, StateKey key) {
     return RowDigest.of(
-        decoder.describeKey(key.row().bytes(), key.column()) + route.keyTransforms());
+        decoder.describeKey(key.row().bytes(), key.column())
+            + route.keyTransforms()
+            + converters.decimalDanger("key", decoder.keySchema()).isPresent());
   }
 
   private synchronized boolean recoverJournals() {

@@ -4,7 +4,6 @@ import com.google.common.collect.Lists;
 import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -93,7 +92,7 @@ public record Inheritance(
         used <= heir.created()
             ? now - heir.created() >= sweepIntervalMillis
             : now - used > 2 * sweepIntervalMillis + 15_000;
-    if (sharesTopic.isPresent() && (isOwn || unused)) {
+    if (sharesTopic.isPresent() && (isOwn || unused || notes.retired(other.id()).isPresent())) {
       inherit(heir, other);
       state
           .store()
@@ -114,15 +113,7 @@ public record Inheritance(
     if (cell.timestamp() > before) {
       return false;
     } else if (notes.lastWritten(other.id()).orElse(Long.MAX_VALUE) < before) {
-      state
-          .store()
-          .delete(
-              state
-                  .store()
-                  .within(List.of(state.rows().span(StateRows.MESSAGES, StateRows.Kind.REPORT)))
-                  .stream()
-                  .filter(report -> Arrays.equals(report.qualifier(), cell.qualifier()))
-                  .toList());
+      state.removeReports(other.id());
       state.store().remove(state.rows().span(other.id()));
     }
     return true;

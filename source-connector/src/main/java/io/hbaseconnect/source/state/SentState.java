@@ -4,6 +4,7 @@ import io.hbaseconnect.source.state.StateRows.Kind;
 import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -163,6 +164,13 @@ public final class SentState {
         Stream.concat(
                 others.stream(),
                 ids.stream().map(id -> own(positionRow(id, task), StateFormat.write(position))))
+            .toList());
+  }
+
+  void removeReports(long id) {
+    store.delete(
+        store.within(List.of(rows.span(StateRows.MESSAGES, Kind.REPORT))).stream()
+            .filter(report -> Arrays.equals(report.qualifier(), Bytes.toBytes(id)))
             .toList());
   }
 

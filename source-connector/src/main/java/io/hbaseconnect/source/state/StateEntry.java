@@ -62,11 +62,16 @@ public record StateEntry(
 
   /**
    * Whether an owed record is to be offered again. The first sweep does so, and then the pause
-   * doubles.
+   * doubles. Each key has its own, which parts a filtered record from one that keeps failing.
    */
   public boolean isDue(long now, long sweepIntervalMillis) {
+    if (!isOwed()) {
+      return false;
+    }
     double pause = Math.max(1000, sweepIntervalMillis) * (Math.pow(2, failures - 1) - 1);
-    return isOwed() && now - sequence >= Math.min(pause, (double) LONGEST_PAUSE.toMillis());
+    double share =
+        1 - Math.floorMod(RowDigest.with(key.hashCode() | 1L << 32, failures) >> 8, 500) / 1000.0;
+    return now - sequence >= share * Math.min(pause, (double) LONGEST_PAUSE.toMillis());
   }
 
   /**

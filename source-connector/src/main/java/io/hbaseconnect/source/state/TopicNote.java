@@ -91,8 +91,7 @@ final class TopicNote {
     return end != null && offset >= 0 && offset <= end;
   }
 
-  void makeStale(long sequence) {
-    staleBefore = Math.max(staleBefore, sequence);
+  void forgetEnds() {
     ends.replaceAll((partition, end) -> -1L);
   }
 

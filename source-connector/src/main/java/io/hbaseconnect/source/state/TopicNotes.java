@@ -9,10 +9,11 @@ import io.hbaseconnect.source.config.Route;
 import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.decode.RowDecoder;
 import io.hbaseconnect.source.offset.Ack;
+import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.state.StateStore.StateCell;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,8 +39,16 @@ public final class TopicNotes {
   private final Route route;
   private final Map<Long, TopicNote> notes = new TreeMap<>();
 
-  /** Topics whose recreation the table's other tasks have yet to be told of. */
-  private final Set<String> recreated = new HashSet<>();
+  /**
+   * Recreated topics that this task has just noticed, each with the sequence of the batch that
+   * showed it.
+   */
+  private final Map<String, Long> noticed = new HashMap<>();
+
+  /** The cells that tell the connector's other tasks of those that it was the first to notice. */
+  private final Map<String, StateCell> announced = new HashMap<>();
+
+  private boolean leavesTopic;
 
   private long owedAtLastSweep;
   private long failedSince;
@@ -68,10 +77,19 @@ public final class TopicNotes {
     requireSameKeys(note, keys);
     boolean same = note.isFor(route);
     if (same) {
+      if (note.sample == null) {
+        state.read(id, StateRange.of(KeyRange.ALL)).entries().stream()
+            .findFirst()
+            .ifPresent(
+                entry ->
+                    note.sample = new TopicNote.KeySample(entry.key(), keys.digest(entry.key())));
+      }
       notes.put(id, note);
       owedAtLastSweep = Math.max(owedAtLastSweep, note.owed);
     } else {
       note.shaping = TopicNote.RETIRED;
+      leavesTopic |= !note.routing.equals(route.routing());
+      state.removeReports(id);
     }
     state.store().put(List.of(cell(id, note)));
     state.store().delete(cells);
@@ -91,11 +109,11 @@ public final class TopicNotes {
     notes.put(id, note);
   }
 
-  /** Throws if an id that was retired has sent keys of another form to the same topic. */
-  public void requireSameKeys(long other, KeyForm keys) {
-    TopicNote.merge(cells(other))
-        .filter(note -> note.shaping.equals(TopicNote.RETIRED))
-        .ifPresent(note -> requireSameKeys(note, keys));
+  /** Throws if the config returns to a topic to which another id has sent keys of another form. */
+  public synchronized void requireSameKeys(long other, KeyForm keys) {
+    if (leavesTopic) {
+      retired(other).ifPresent(note -> requireSameKeys(note, keys));
+    }
   }
 
   /** Hears of a mapping before its first record, and of that record's key. */
@@ -110,13 +128,7 @@ public final class TopicNotes {
   public synchronized void review(RowDecoder decoder) {
     review(decoder, decoder.description().sentSchema() != null);
     Set<String> own = topics();
-    long time = lastRecreation(own::contains);
-    for (TopicNote note : notes.values()) {
-      if (time > note.heededRecreation) {
-        note.makeStale(state.tick());
-        note.heededRecreation = time;
-      }
-    }
+    heed(lastRecreation(own::contains));
     owedAtLastSweep += failedSince;
     failedSince = 0;
   }
@@ -146,19 +158,27 @@ public final class TopicNotes {
 
   /** The cells that store the notes as they are now. */
   public synchronized List<StateCell> cells() {
-    List<StateCell> cells = new ArrayList<>();
+    noticed.forEach(
+        (topic, sequence) -> {
+          if (!heed(lastRecreation(topic::equals))) {
+            long time =
+                Math.max(
+                    sequence,
+                    notes.values().stream()
+                        .mapToLong(note -> note.heededRecreation + 1)
+                        .max()
+                        .orElse(0));
+            heed(time);
+            announced.put(
+                topic, new StateCell(recreations(), topic.getBytes(UTF_8), time, new byte[0]));
+          }
+        });
+    noticed.clear();
+    List<StateCell> cells = new ArrayList<>(announced.values());
     notes.forEach(
         (id, note) -> {
           note.owed = owed();
           cells.add(cell(id, note));
-          recreated.forEach(
-              topic ->
-                  cells.add(
-                      new StateCell(
-                          recreations(),
-                          topic.getBytes(UTF_8),
-                          note.heededRecreation,
-                          new byte[0])));
         });
     return cells;
   }
@@ -175,11 +195,8 @@ public final class TopicNotes {
                 + " records. Sweeps will send table {} again.",
             partition.topic(),
             state.rows().table());
-        recreated.add(partition.topic());
-        for (TopicNote note : notes.values()) {
-          note.makeStale(sequence + 1);
-          note.heededRecreation = Math.max(note.heededRecreation + 1, sequence);
-        }
+        noticed.put(partition.topic(), sequence);
+        notes.values().forEach(TopicNote::forgetEnds);
       }
     }
   }
@@ -198,9 +215,29 @@ public final class TopicNotes {
         : Optional.of(!Collections.disjoint(topics(), note.get().topics()));
   }
 
+  /** The note of an id that its connector has left for another. */
+  Optional<TopicNote> retired(long other) {
+    return TopicNote.merge(cells(other)).filter(note -> note.shaping.equals(TopicNote.RETIRED));
+  }
+
   /** When a task last wrote an id's note; nothing for an id of format version 1. */
   OptionalLong lastWritten(long other) {
     return cells(other).stream().mapToLong(StateCell::timestamp).max();
+  }
+
+  /**
+   * All tasks go by the time at which the first has noticed a recreation. Returns whether it is
+   * news.
+   */
+  private boolean heed(long time) {
+    List<TopicNote> behind =
+        notes.values().stream().filter(note -> time > note.heededRecreation).toList();
+    for (TopicNote note : behind) {
+      note.heededRecreation = time;
+      note.staleBefore = Math.max(note.staleBefore, time + 1);
+      note.forgetEnds();
+    }
+    return !behind.isEmpty();
   }
 
   /** A sink's first entry turns guessed fields into others, and changes no cell. */
@@ -247,8 +284,10 @@ public final class TopicNotes {
         .orElse(0);
   }
 
+  /** The row is the connector's, as several tables can share a topic. */
   private byte[] recreations() {
-    return state.rows().row(StateRows.MESSAGES, StateRows.Kind.TOPIC);
+    return new StateRows(state.rows().connector(), "")
+        .row(StateRows.MESSAGES, StateRows.Kind.TOPIC);
   }
 
   private List<StateCell> cells(long id) {

@@ -1,6 +1,7 @@
 package io.hbaseconnect.source.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
@@ -393,7 +394,10 @@ class SplitPipelineTest {
 
     assertThat(world.compacted()).isEqualTo(world.table);
     int records = world.topic.size();
-    settle(world, tasks, 2);
+    assertThat(records)
+        .as("each row, and again the one that showed it")
+        .isLessThanOrEqualTo(world.table.size() + 1);
+    settle(world, start(world, 0, true), 2);
     assertThat(world.topic).hasSize(records);
   }
 
@@ -482,6 +486,41 @@ class SplitPipelineTest {
 
     assertThat(world.offers).hasSize(world.table.size());
     assertThat(tasks.get(0).owed()).isZero();
+  }
+
+  @Property(tries = 10, seed = "22")
+  void filteredRowsDoNotStayOwedBesideOneThatKeepsFailing(@ForAll long seed) {
+    ModelWorld world = new ModelWorld(seed, StateLimits.DEFAULT);
+    String failing = world.table.firstKey().toString();
+    world.filters = record -> !record.key().equals(failing);
+    world.fails = record -> true;
+    List<ModelTask> tasks = start(world, 0, false);
+
+    for (long end = world.clock.millis() + 600_000; world.clock.millis() < end; world.pass(1000)) {
+      turn(world, tasks);
+    }
+
+    assertThat(tasks.get(0).owed()).isOne();
+  }
+
+  @Example
+  void keysOfAnotherFormAreRefusedUntilTheOffsetsAreResetAndThenNoMore() {
+    ModelWorld world = new ModelWorld(0).with("key.converter=StringConverter");
+    settle(world, start(world, 0, true), 1);
+    settle(world, start(world.with("value.converter=Avro"), 0, true), 1);
+
+    world.with("key.converter=JsonConverter");
+    assertThatThrownBy(() -> start(world, 0, true))
+        .hasMessageContaining("each row would be there twice");
+
+    world.committed.clear();
+    settle(world, start(world, 0, true), 1);
+    int records = world.topic.size();
+    settle(
+        world,
+        start(world.with("value.converter=Json", "key.converter.decimal.format=numeric"), 0, true),
+        1);
+    assertThat(world.topic).hasSize(records + world.table.size());
   }
 
   @Example
