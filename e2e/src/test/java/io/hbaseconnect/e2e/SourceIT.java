@@ -10,6 +10,9 @@ import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
 
 @EndToEnd
@@ -27,6 +30,42 @@ class SourceIT {
         "{a: {id: 'a', v: '1'}, g: {id: 'g', v: '2'}, o: {id: 'o', v: '3'}, z: {id: 'z', v: '4'}}");
     source.await().untilAsserted(() -> assertThat(source.awaitRunning().tasks()).hasSize(3));
     assertThat(scenario.output().messages()).hasSize(4);
+  }
+
+  /**
+   * The memstore is so large that its scans list their milliseconds in a filter. No sweep helps.
+   */
+  @Test
+  void changesAmongManyUnflushedRowsArriveLongBeforeTheWatermark(Scenario scenario) {
+    Table table =
+        scenario
+            .table()
+            .create("d")
+            .put("{gone: {'d:v@1': 'x'}, part: {'d:v@1': 'x', 'd:w@1': 'y'}}");
+    table.write(
+        IntStream.range(0, 3000)
+            .mapToObj(
+                i ->
+                    new Put(Bytes.toBytes("r" + i))
+                        .addColumn(Bytes.toBytes("d"), Bytes.toBytes("other"), 1, new byte[2000]))
+            .toList());
+    Source source =
+        scenario
+            .source()
+            .with("mapping.columns", "kafka.key :key string, v d:v string, w d:w string")
+            .with("scan.delay.ms", 20_000)
+            .with("reconcile.interval.ms", 86_400_000)
+            .deploy();
+    source.awaitMessages(2);
+    long written = System.currentTimeMillis();
+
+    table.put("{fresh: {'d:v': 'z'}}").delete("gone").delete("part", "d:w");
+
+    source.awaitLatest("{fresh: {v: 'z', w: null}, gone: null, part: {v: 'x', w: null}}");
+    assertThat(source.metric("lag-ms"))
+        .as("the watermark's age")
+        .isGreaterThan(System.currentTimeMillis() - written);
+    assertThat(scenario.output().messages()).hasSize(5);
   }
 
   @Test

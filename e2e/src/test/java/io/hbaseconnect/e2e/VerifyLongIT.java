@@ -20,6 +20,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,6 +34,40 @@ import org.junit.jupiter.api.io.TempDir;
 class VerifyLongIT {
   private static final int ROWS = Integer.getInteger("verify.rows", 1_000_000);
   private static final Duration LOAD_LIMIT = Duration.ofMinutes(30);
+
+  /** With answers this small, a scan is under way whenever its region is opened anew. */
+  @Test
+  void sourceIsVerifiedWhileItsRegionMoves(Scenario scenario, @TempDir Path own) throws Exception {
+    Table table = scenario.table().create("d");
+    table.write(
+        IntStream.range(0, 20_000)
+            .mapToObj(
+                i ->
+                    new Put(Bytes.toBytes("r" + i))
+                        .addColumn(
+                            Bytes.toBytes("d"), Bytes.toBytes("v"), 1, Bytes.toBytes("x" + i)))
+            .toList());
+    Config<Source> config =
+        scenario.source().with("mapping.columns", "kafka.key :key string, v d:v string");
+    config.deploy().awaitMessages(20_000);
+    Verifier verifier = new Verifier(new CommandLine(own, ""), scenario);
+    FutureTask<Verifier.Result> verifying =
+        new FutureTask<>(
+            () -> verifier.verify(config.with("hbase.client.scanner.max.result.size", 1000)));
+
+    new Thread(verifying).start();
+    while (!verifying.isDone()) {
+      table.administer(
+          (admin, name) -> {
+            byte[] region = admin.getRegions(name).get(0).getRegionName();
+            admin.unassign(region);
+            admin.assign(region);
+          });
+      Thread.sleep(700);
+    }
+
+    assertThat(verifying.get().counts()).containsExactly(0, 20_000, 0, 0, 0);
+  }
 
   @Test
   void findsEachPlantedDifferenceAndNoOtherUnderLoad(Scenario scenario, @TempDir Path folder)

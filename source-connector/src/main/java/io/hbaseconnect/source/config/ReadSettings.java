@@ -119,14 +119,14 @@ public final class ReadSettings {
             DELAY,
             5000,
             0,
-            "How far a window's end stays behind the servers' clocks. A write that takes longer to"
+            "How far the watermark stays behind the servers' clocks. A write that takes longer to"
                 + " become visible is left to the sweep.")
         .millis(
             LOOKBACK,
             0,
             0,
             "Read this far back again, twice in each such period. It finds back-dated cells sooner"
-                + " than the sweep does, and repeats rows.")
+                + " than the sweep does. With `reconcile=false` it repeats rows.")
         .flag(
             RECONCILE,
             true,

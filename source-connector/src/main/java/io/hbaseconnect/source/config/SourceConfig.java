@@ -117,7 +117,11 @@ public final class SourceConfig {
                 "Read the tables whose whole name matches, new ones too, but never system tables,"
                     + " the catalog or the state table.")
             .millis(
-                DISCOVERY_INTERVAL, 10_000, 100, "How often to look for new tables and regions.")
+                DISCOVERY_INTERVAL,
+                10_000,
+                100,
+                "How often to look for new tables and regions. The regions of 20 tables are looked"
+                    + " at each time.")
             .text(
                 HEARTBEAT_TOPIC,
                 null,

@@ -91,7 +91,7 @@ final class RunningSplit {
    *
    * @param once whether it ends with its snapshot, or with the first poll cycle if it needs none
    */
-  void start(StateTable state, boolean once) {
+  void start(StateTable state, boolean once, Runnable onOpen) {
     run(
         repeaters.get(),
         () -> {
@@ -100,6 +100,7 @@ final class RunningSplit {
           }
           SplitPipeline opened = SplitPipeline.open(task, split, watcher, regions);
           pipeline = Optional.of(opened);
+          onOpen.run();
           run(sender, opened.sender()::step);
           boolean onlySnapshot = once && split.config().reading().followFrom().isEmpty();
           for (Feed feed : onlySnapshot ? List.<Feed>of(opened.snapshot()) : opened.feeds()) {

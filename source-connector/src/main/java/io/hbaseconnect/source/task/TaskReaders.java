@@ -137,8 +137,9 @@ public final class TaskReaders implements AutoCloseable {
       SourceConfig config, int task, Map<TableSplit, StoredOffsets> stored, Worker worker) {
     TaskReaders readers = new TaskReaders(config, task, stored, worker);
     readers.receiver.ifPresent(LogReceiver::start);
-    readers.splits.forEach(split -> split.start(readers.state, false));
-    readers.repeater().start(readers::report);
+    Repeater reporter = readers.repeater();
+    readers.splits.forEach(split -> split.start(readers.state, false, reporter::wake));
+    reporter.start(readers::report);
     return readers;
   }
 
@@ -150,7 +151,7 @@ public final class TaskReaders implements AutoCloseable {
             0,
             Maps.toMap(splits, split -> StoredOffsets.NONE),
             new ConnectWorker(Map.of(), 0));
-    readers.splits.forEach(split -> split.start(readers.state, true));
+    readers.splits.forEach(split -> split.start(readers.state, true, () -> {}));
     return readers;
   }
 
