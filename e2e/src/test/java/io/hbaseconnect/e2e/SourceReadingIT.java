@@ -265,8 +265,8 @@ class SourceReadingIT {
 
   @Test
   void unmappedColumnIsNamedOnceByASnapshotOrAPoll(Scenario scenario) {
-    Table old = scenario.table().create("d").put("{a: {'d:v': '1', 'd:old': 'x'}}");
-    Table live = scenario.table(scenario.name() + "_live").create("d").put("{b: {'d:v': '2'}}");
+    Table old = scenario.table().create("d").put("{a: {'d:v@1': '1', 'd:old@1': 'x'}}");
+    Table live = scenario.table(scenario.name() + "_live").create("d").put("{b: {'d:v@1': '2'}}");
     Source source =
         text(scenario)
             .with("tables", old.name() + "," + live.name())

@@ -81,7 +81,9 @@ public final class RecordEmitter {
     StoredRow stored = row.stored();
     DecodedRow decoded = row.decoded();
     if (decoded == null || (decoded.value() == null && !(stored.withdraws() && sendsTombstones))) {
-      if (stored.withdraws() || row.digest() != RowDigest.ABSENT || chunk == null) {
+      if (stored.withdraws()
+          || row.digest() != RowDigest.ABSENT
+          || (stored.isMissing() && chunk == null)) {
         note(row, origin, hint).accept(Ack.NO_RECORD);
         bytes += stored.raw().row().length;
       }

@@ -74,6 +74,10 @@ public final class RecordedRows implements SentRows {
       if (verdicts.get(i) == Verdict.UNKNOWN
           && isSent(entry, live[i], fetched.change(), watermarks.at(fetched.row().row()))) {
         remember(fetched.row(), live[i], fetched.hint().settled());
+        if (live[i] == RowDigest.ABSENT && !fetched.row().isMissing()) {
+          lacking.add(
+              new Fetched(fetched.change(), fetched.row().withoutTombstone(), fetched.hint()));
+        }
       } else if (verdicts.get(i) != Verdict.REPEAT) {
         lacking.add(
             entry == null

@@ -40,7 +40,8 @@ public interface SentRows {
 
   /**
    * Those of these rows that differ from the topic's last record, in their order. A missing row
-   * does only if the topic may hold it.
+   * does only if the topic may hold it. One that the filter drops is kept in any case, as it may
+   * only be unreadable.
    */
   default List<Fetched> lacking(List<Fetched> rows, RowDecoder decoder) {
     return rows;

@@ -30,6 +30,10 @@ public record StoredRow(
     return new RowKey(raw.row());
   }
 
+  public StoredRow withoutTombstone() {
+    return new StoredRow(key, raw, oversize, false, position, readAt);
+  }
+
   public boolean isMissing() {
     return oversize == 0 && !raw.hasCells();
   }
