@@ -172,6 +172,26 @@ class TopicIT {
   }
 
   @Test
+  void cellOutsideASubTablesFilterNeverShowsItsKey() {
+    Source source =
+        config
+            .withJsonKeys(false)
+            .with("mapping.columns", "r :key string, q :qualifier string, v :value string")
+            .with("filter.conditions", "v = '1'")
+            .deploy();
+    source.awaitMessages(1);
+
+    table.put("{hidden: {'d:v': '4'}}").delete("b", "d:v").put("{a: {'d:v': '5'}}");
+
+    source.awaitMessages(2);
+    source.awaitSweep();
+    assertThat(scenario.output().messages())
+        .map(Message::key)
+        .hasSize(2)
+        .containsOnly("{\"r\":\"a\",\"q\":\"v\"}");
+  }
+
+  @Test
   void keysOfAnotherFormFailTheTaskUntilTheyHaveANewTopic() {
     config.deploy().awaitLatest(BOTH).awaitSweep();
     Config<Source> rekeyed = config.withJsonKeys(false);

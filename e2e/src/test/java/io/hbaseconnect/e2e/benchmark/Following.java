@@ -1,7 +1,9 @@
 package io.hbaseconnect.e2e.benchmark;
 
 import com.google.common.collect.ImmutableMap;
+import io.hbaseconnect.e2e.fixture.Peers;
 import io.hbaseconnect.e2e.fixture.Scenario;
+import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.sandbox.SandboxException;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +26,7 @@ final class Following {
   /** One task follows unflushed rows, as one thread makes the full scan. */
   static void busy(Bench bench) {
     int rows = bench.rows / 2;
-    String table = bench.newTable();
+    String table = bench.newTable(Peers.shipped(ColumnFamilyDescriptorBuilder.of(Bench.FAMILY)));
     SourceRaces.fill(bench, table, rows, Load.FIELDS, "c");
     Trickle trickle = new Trickle(bench, table);
     double idle = trickle.write(WATCH.dividedBy(4));
@@ -64,6 +66,18 @@ final class Following {
         ratio.print("%.2f"),
         "at most 0.5",
         ratio.median() <= 0.5);
+    SourceRaces.follow(bench, table, topic, Peers.LOG);
+    trickle.write(WATCH.dividedBy(2));
+    Trickle.Figures log = trickle.watch(topic, WATCH).less(idle);
+    bench.report.row(
+        "Log capture of those rows",
+        String.format(Locale.ROOT, "%s, %.0f%% of a core", log.delays(), 100 * log.load()),
+        "polling, as above",
+        String.format(Locale.ROOT, "%.2f", log.p99() / figures.p99()),
+        "p99 under 1 s",
+        log.p99() < 1000);
+    SourceRaces.follow(bench, table, topic, Map.of());
+    bench.await(topic, () -> new Peers(new Table(bench.hbase, table)).ids().isEmpty());
     bench.sandbox.worker().rest().delete(topic);
     bench.drop(table);
   }

@@ -139,6 +139,10 @@ public final class RowDecoder {
     return plan.addressFields();
   }
 
+  public boolean isFiltered() {
+    return filtered;
+  }
+
   public RowFilter filter() {
     return filter;
   }

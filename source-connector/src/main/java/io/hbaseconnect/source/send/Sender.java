@@ -167,7 +167,10 @@ public final class Sender {
       List<Change> changes = left(keys.changes(), table.bounds(), window);
       if (window != null && table.decoder().isSubTable()) {
         sendInOrder(
-            table.versions(Lists.transform(changes, change -> change.key().row()), window.times()),
+            sent.hidingKeys(
+                table.versions(
+                    Lists.transform(changes, change -> change.key().row()), window.times()),
+                table.decoder()),
             keys.origin(),
             window.chunk());
       } else {

@@ -1,5 +1,7 @@
 package io.hbaseconnect.source.sent;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.hbaseconnect.source.decode.RowDecoder;
 import io.hbaseconnect.source.decode.RowDigest;
 import io.hbaseconnect.source.offset.Ack;
@@ -10,12 +12,14 @@ import io.hbaseconnect.source.offset.Watermark;
 import io.hbaseconnect.source.state.StateEntry;
 import io.hbaseconnect.source.state.StateKey;
 import io.hbaseconnect.source.table.Change;
+import io.hbaseconnect.source.table.Cursor;
 import io.hbaseconnect.source.table.ServerClock;
 import io.hbaseconnect.source.table.StoredRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +96,14 @@ public final class RecordedRows implements SentRows {
   }
 
   @Override
+  public Cursor<StoredRow> hidingKeys(Cursor<StoredRow> versions, RowDecoder decoder) {
+    return decoder.isFiltered()
+        ? new FilteredVersions(
+            versions, row -> !row.isMissing() && decoder.matches(row.raw()), this::neverSent)
+        : versions;
+  }
+
+  @Override
   public Consumer<Ack> addSnapshot(StoredRow row, long digest) {
     holdsSnapshot = true;
     return state.add(row, digest, true, 0);
@@ -121,6 +133,17 @@ public final class RecordedRows implements SentRows {
   @Override
   public BooleanSupplier whenDelivered() {
     return state.journal().whenDelivered();
+  }
+
+  private Set<StateKey> neverSent(List<StateKey> keys) {
+    Map<StateKey, StateEntry> entries = state.find(keys);
+    return keys.stream()
+        .filter(
+            key ->
+                entries.containsKey(key)
+                    ? entries.get(key).isGone()
+                    : progress.stateAt(key.row()) != 0)
+        .collect(toSet());
   }
 
   private Verdict byCache(Fetched fetched, long live, RangeWatermarks watermarks) {

@@ -5,6 +5,7 @@ import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.JournalPosition;
 import io.hbaseconnect.source.state.StateKey;
 import io.hbaseconnect.source.table.Change;
+import io.hbaseconnect.source.table.Cursor;
 import io.hbaseconnect.source.table.StoredRow;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +46,11 @@ public interface SentRows {
    */
   default List<Fetched> lacking(List<Fetched> rows, RowDecoder decoder) {
     return rows;
+  }
+
+  /** A sub-table's versions, less the tombstones that would show a key which its filter hides. */
+  default Cursor<StoredRow> hidingKeys(Cursor<StoredRow> versions, RowDecoder decoder) {
+    return versions;
   }
 
   /** Notes a row of a snapshot. The result takes Connect's answer. */
