@@ -34,7 +34,6 @@ final class Following {
     SourceRaces.follow(bench, table, topic, Map.of("tasks.max", "1"));
     bench.await(topic, () -> bench.size(topic) >= rows);
     trickle.write(WATCH.dividedBy(2));
-    long before = bench.size(topic);
     Trickle.Figures figures = trickle.watch(topic, WATCH).less(idle);
     bench.report.row(
         String.format(Locale.ROOT, "From put to record, %,d unflushed rows", rows),
@@ -43,8 +42,8 @@ final class Following {
             "%s, %.0f%% of a core, %d records",
             figures.delays(),
             100 * figures.load(),
-            bench.size(topic) - before),
-        2 * WATCH.toSeconds() + " writes",
+            bench.size(topic) - rows),
+        3 * WATCH.toSeconds() + " writes",
         "",
         "a median under 1 s and p99 under 2 s",
         figures.median() < 1000 && figures.p99() < 2000);
