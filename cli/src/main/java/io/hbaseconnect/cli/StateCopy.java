@@ -11,13 +11,11 @@ import io.hbaseconnect.source.feed.log.peer.PeerRecord;
 import io.hbaseconnect.source.read.ClusterClock;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.StateStore;
-import io.hbaseconnect.source.state.StateStore.StateCell;
 import io.hbaseconnect.source.state.TaskReport;
 import io.hbaseconnect.source.store.StateTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.hbase.util.Bytes;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -26,7 +24,6 @@ import picocli.CommandLine.Option;
     name = "copy",
     description = "Copies the state of a stopped source, and no other's, to another state table.")
 final class StateCopy extends ConfigCommand {
-  private static final int ROWS_PER_CALL = 100;
 
   @Option(
       names = "--to",
@@ -67,7 +64,8 @@ final class StateCopy extends ConfigCommand {
       requireStopped(from, own, ClusterClock.of(client).millis());
       to.createIfMissing();
       for (StateRows.Found found : own) {
-        copy(found.span(), from, to);
+        // The cells keep their timestamps, which are a part of the state.
+        from.forEachPage(found.span(), to::put);
         if (!found.isMessages()) {
           terminal.print(StateCommand.describe(found, json));
         }
@@ -96,19 +94,6 @@ final class StateCopy extends ConfigCommand {
         .anyMatch(found -> !TaskReport.readFresh(store, found.rows(), now).isEmpty())) {
       throw new Mistake(
           "The connector runs, or has only just stopped. Stop it, and try again in half a minute.");
-    }
-  }
-
-  /** The cells keep their timestamps, which are a part of the state. */
-  private static void copy(StateStore.Span span, StateStore from, StateStore to) {
-    for (byte[] start = span.start(); ; ) {
-      List<StateCell> cells =
-          from.first(start, span.stop(), ROWS_PER_CALL).stream().flatMap(List::stream).toList();
-      if (cells.isEmpty()) {
-        return;
-      }
-      to.put(cells);
-      start = Bytes.add(cells.get(cells.size() - 1).row(), new byte[1]);
     }
   }
 }

@@ -97,7 +97,7 @@ public final class TableDecoder {
   }
 
   /** The same with the families as they are known. */
-  synchronized void refresh() {
+  public synchronized void refresh() {
     refresh(decoder.description().families());
   }
 

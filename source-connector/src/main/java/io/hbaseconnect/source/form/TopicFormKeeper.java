@@ -84,7 +84,7 @@ public final class TopicFormKeeper implements TableDecoder.Constraint {
             new TopicForm.Key(
                 described.settings(), KeyForms.unrecorded(described.row()), described.names());
       }
-      table.refresh(table.current().description().families());
+      table.refresh();
       keeper.settled = true;
     }
     keeper.admit(table.current());
@@ -103,7 +103,7 @@ public final class TopicFormKeeper implements TableDecoder.Constraint {
     boolean meetsRows = !hasRows && tableHasRows.getAsBoolean();
     synchronized (table) {
       if (meetsRows || (!settled && !table.current().guessesKey())) {
-        table.refresh(table.current().description().families());
+        table.refresh();
         hasRows = hasRows || meetsRows;
         settled = true;
         keep(table.current());

@@ -94,36 +94,18 @@ public record TableScans(
   }
 
   TableScans inSmallAnswers() {
-    return new TableScans(
-        client, table, descriptor, settings, decoder, dropped, SMALL_ANSWER_BYTES, pauses, cells);
+    return with(SMALL_ANSWER_BYTES, pauses, cells);
   }
 
   TableScans pausing() {
-    return new TableScans(
-        client,
-        table,
-        descriptor,
-        settings,
-        decoder,
-        dropped,
-        Math.min(answerBytes, SHORT_SCAN_BYTES),
-        true,
-        cells);
+    return with(Math.min(answerBytes, SHORT_SCAN_BYTES), true, cells);
   }
 
   /** Scans that find only the live cells with a timestamp in {@code [from, end)}. */
   TableScans dated(long from, long end) {
     long oldest = Math.max(cells.from(), from);
-    return new TableScans(
-        client,
-        table,
-        descriptor,
-        settings,
-        decoder,
-        dropped,
-        answerBytes,
-        pauses,
-        new TimeWindow(oldest, Math.max(oldest, Math.min(cells.end(), end))));
+    return with(
+        answerBytes, pauses, new TimeWindow(oldest, Math.max(oldest, Math.min(cells.end(), end))));
   }
 
   TableGets gets() {
@@ -263,6 +245,11 @@ public record TableScans(
             answerBytes)) {
       return Optional.ofNullable(stream.peekCell(row));
     }
+  }
+
+  private TableScans with(long mostBytes, boolean pausing, TimeWindow times) {
+    return new TableScans(
+        client, table, descriptor, settings, decoder, dropped, mostBytes, pausing, times);
   }
 
   private ResultStream keysOf(Scan scan) {

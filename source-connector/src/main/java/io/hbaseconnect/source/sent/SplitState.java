@@ -196,9 +196,7 @@ public final class SplitState {
                     .map(
                         bound ->
                             new Part(
-                                StateRange.of(bound.intersect(piece.range()))
-                                    .from(within.start())
-                                    .before(within.stop()),
+                                StateRange.of(bound.intersect(piece.range())).intersect(within),
                                 piece.watermark().hasState() ? piece.watermark().state() : ownId,
                                 piece.watermark().done())))
         .filter(part -> !part.range.isEmpty())

@@ -34,12 +34,7 @@ public record Inheritance(
         state.registrations().stream()
             .filter(
                 other ->
-                    other.id() != heir.id()
-                        && !other
-                            .range()
-                            .from(heir.range().start())
-                            .before(heir.range().stop())
-                            .isEmpty())
+                    other.id() != heir.id() && !other.range().intersect(heir.range()).isEmpty())
             .map(Registration::id)
             .toList();
     state

@@ -37,6 +37,11 @@ public record StateRange(StateKey start, @Nullable StateKey stop) {
     return key != null && key.isBefore(stop) ? new StateRange(start, key) : this;
   }
 
+  /** The keys in both, which may be none. */
+  public StateRange intersect(StateRange other) {
+    return from(other.start).before(other.stop);
+  }
+
   public boolean isEmpty() {
     return !start.isBefore(stop);
   }

@@ -3,6 +3,7 @@ package io.hbaseconnect.source.state;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /**
@@ -45,13 +46,19 @@ public interface StateStore {
    * fails.
    */
   default void remove(Span id) {
+    forEachPage(id, this::delete);
+  }
+
+  /** Gives the cells of a span some rows at a time. The first row comes alone. */
+  default void forEachPage(Span span, Consumer<List<StateCell>> action) {
     int rows = 1;
-    for (byte[] start = id.start(); ; rows = 100) {
-      List<StateCell> cells = first(start, id.stop(), rows).stream().flatMap(List::stream).toList();
+    for (byte[] start = span.start(); ; rows = 100) {
+      List<StateCell> cells =
+          first(start, span.stop(), rows).stream().flatMap(List::stream).toList();
       if (cells.isEmpty()) {
         return;
       }
-      delete(cells);
+      action.accept(cells);
       start = Bytes.add(cells.get(cells.size() - 1).row(), new byte[1]);
     }
   }

@@ -33,10 +33,9 @@ public record ResendQueue(StateStore store, StateRows rows) {
   public record Queued(List<StateCell> cells, ResendRequest request) {
     /** Whether its keys in a range have been sent under these ids. Without ids, any task counts. */
     public boolean isServed(StateRange range, Set<Long> ids) {
-      StateRange extent = request.extent();
+
       return range
-          .from(extent.start())
-          .before(extent.stop())
+          .intersect(request.extent())
           .isCoveredBy(
               cells.stream()
                   .skip(1)
