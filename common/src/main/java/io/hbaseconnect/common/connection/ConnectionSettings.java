@@ -1,8 +1,11 @@
 package io.hbaseconnect.common.connection;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.hbaseconnect.common.config.ConfigGroup;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.config.Settings;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +14,9 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.security.User;
+import org.apache.hadoop.hbase.zookeeper.ZKConfig;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.zookeeper.client.ConnectStringParser;
 
 /** How to reach HBase. Settings win over site files, and site files over HBase's defaults. */
 public final class ConnectionSettings {
@@ -32,6 +37,7 @@ public final class ConnectionSettings {
   private static final int MAX_PORT = 65_535;
   private static final Pattern ZNODE_PATH = Pattern.compile("/.*[^/]");
   private static final String REGISTRY = "hbase.client.registry.impl";
+  private static final String ZOOKEEPER_REGISTRY = "ZKConnectionRegistry";
 
   private final Configuration configuration;
   private final boolean bootstrap;
@@ -165,6 +171,18 @@ public final class ConnectionSettings {
 
   public String address() {
     return address;
+  }
+
+  /** Those that the client connects through; none if it finds the cluster in another way. */
+  List<InetSocketAddress> zooKeeperServers() {
+    if (!configuration.get(REGISTRY, ZOOKEEPER_REGISTRY).endsWith(ZOOKEEPER_REGISTRY)) {
+      return List.of();
+    }
+    String servers =
+        requireNonNullElse(
+            ZKConfig.getClientZKQuorumServersString(configuration),
+            ZKConfig.getZKQuorumServersString(configuration));
+    return new ConnectStringParser(servers).getServerAddresses();
   }
 
   /** A sentence to append where HBase gives no answer, or nothing if it cannot be the cause. */

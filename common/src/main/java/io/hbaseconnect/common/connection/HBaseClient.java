@@ -98,6 +98,20 @@ public final class HBaseClient implements AutoCloseable {
     return connection;
   }
 
+  /** False if the attempt to connect is still open after this time. Throws if it has failed. */
+  boolean connectsWithin(Duration time) {
+    long deadline = System.nanoTime() + Math.min(time.toNanos(), patienceNanos.getAsLong());
+    try {
+      await("connect", connection(), deadline, HBaseFailure::verbatim);
+      return true;
+    } catch (HBaseFailure e) {
+      if (!e.is(TimeoutException.class)) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
   /**
    * Makes a call and waits for its result.
    *

@@ -216,6 +216,11 @@ public final class HBaseFailure extends ConnectException {
     return reason;
   }
 
+  /** Whether HBase's client has given up on an answer, where nothing has refused it. */
+  boolean isUnanswered() {
+    return names.contains("CallTimeoutException") || ZOOKEEPER_TIMEOUT.matcher(reason).matches();
+  }
+
   public boolean isDenied() {
     return names.contains(DENIED);
   }

@@ -30,7 +30,7 @@ import org.apache.thrift.transport.TTransportException;
  * servers. Calls throw {@link InvalidSetting}.
  */
 final class Metastore {
-  /** For a call to all the addresses together, so that {@code validate} answers within 15 s. */
+  /** For a call to all the addresses together, which leaves {@code validate} time for HBase. */
   static final Duration LIMIT = Duration.ofSeconds(12);
 
   private static final int USUAL_PORT = 9083;
