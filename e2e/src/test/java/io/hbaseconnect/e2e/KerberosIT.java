@@ -17,6 +17,7 @@ import io.hbaseconnect.sandbox.Realm;
 import io.hbaseconnect.sandbox.Wait;
 import io.hbaseconnect.sandbox.client.HBaseClient;
 import io.hbaseconnect.sandbox.server.Ports;
+import io.hbaseconnect.sandbox.server.ServerOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +73,8 @@ class KerberosIT {
       realm =
           scenario
               .sandbox()
-              .addRealm(List.of("owner", "first", "second", SERVICE), TICKET_LIFETIME);
+              .addRealm(
+                  List.of("owner", "first", "second", SERVICE, "peer/localhost"), TICKET_LIFETIME);
       realm.start();
       // The worker's first connection must not decide how later ones authenticate.
       assertThat(scenario.sink().errors()).isEmpty();
@@ -128,6 +130,39 @@ class KerberosIT {
 
     sink.awaitCommitted(Duration.ofMinutes(3));
     source.awaitLatest("{a: {name: 'Ann', city: 'Oslo'}, b: {name: 'Bo', city: 'Lima'}}");
+  }
+
+  /** The other tests have privacy, which the administrator's client cannot do without. */
+  @Test
+  @Tag("long")
+  void sinkAndLogCaptureWorkWithTheDefaultProtection() {
+    String protection = "hbase.rpc.protection";
+    table.create(List.of(Peers.shipped(Table.family("d", 1))));
+    grant(table, "peer", Permission.newBuilder().withActions(Action.values()));
+    ServerOptions privacy = realm.hbase().options();
+    try {
+      realm.hbase().stop();
+      realm.hbase().configure(options -> options.with(protection, "authentication"));
+      realm.hbase().start();
+      Source source =
+          source("peer/localhost")
+              .without(protection)
+              .with(realm.hbase().zookeeperSettings())
+              .with(Peers.LOG)
+              .with("mapping.columns", MAPPING)
+              .deploy();
+      source.awaitRunning();
+      scenario.topic().send("a", "{name: 'Ann'}");
+      sink("owner").without(protection).deploy().awaitCommitted().delete();
+
+      source.awaitLatest("{a: {name: 'Ann'}}").await().until(() -> source.metric("log-edits") > 0);
+      source.delete();
+    } finally {
+      realm.hbase().stop();
+      realm.hbase().configure(options -> privacy);
+      realm.hbase().start();
+      new Peers(table).close();
+    }
   }
 
   @Test

@@ -135,6 +135,7 @@ public final class Realm implements AutoCloseable {
     return settings;
   }
 
+  /** A ticket here lasts about a minute, so the servers must renew theirs as often. */
   private void secure(Server server, Map<String, String> settings) {
     server.configure(
         options ->

@@ -21,10 +21,21 @@ final class HBaseDefaults {
           "jdk.internal.ref",
           "sun.nio.ch");
 
+  /** They are options, so that a test can run without them. */
+  private static final Map<String, String> SHORT_WAITS =
+      Map.of(
+          // The source's windows end by the clock in the region server's last report.
+          "hbase.regionserver.msginterval", "300",
+          // A region can split or merge again only once its compacted files are gone.
+          "hbase.hfile.compaction.discharger.interval", "1000",
+          // As the manual advises for log capture.
+          "replication.source.sleepforretries", "100",
+          "replication.source.maxretriesmultiplier", "1");
+
   private HBaseDefaults() {}
 
   static ServerOptions options(String heap) {
-    return ServerOptions.defaults(heap).withFlags(moduleFlags());
+    return ServerOptions.defaults(heap).with(SHORT_WAITS).withFlags(moduleFlags());
   }
 
   /** Keeps a server on loopback and its files in {@code folder}. The caller adds to the map. */
@@ -35,21 +46,15 @@ final class HBaseDefaults {
 
     settings.put("hbase.master.hostname", "localhost");
     settings.put("hbase.master.ipc.address", LOOPBACK);
-    settings.put("hbase.master.info.port", "-1");
     settings.put("hbase.unsafe.regionserver.hostname", "localhost");
     settings.put("hbase.regionserver.ipc.address", LOOPBACK);
+    // The web pages would listen on every interface, and on fixed ports.
+    settings.put("hbase.master.info.port", "-1");
     settings.put("hbase.regionserver.info.port", "-1");
 
-    // The source's windows end by the clock in the region server's last report.
-    settings.put("hbase.regionserver.msginterval", "300");
-    // A region can split or merge again only once its compacted files are gone.
-    settings.put("hbase.hfile.compaction.discharger.interval", "1000");
     // Hadoop's own codec needs native code.
     settings.put(
         "hbase.io.compress.zstd.codec", "org.apache.hadoop.hbase.io.compress.zstd.ZstdCodec");
-    // As the manual advises for log capture.
-    settings.put("replication.source.sleepforretries", "100");
-    settings.put("replication.source.maxretriesmultiplier", "1");
     return settings;
   }
 

@@ -78,8 +78,7 @@ public final class HBaseServer extends Server implements HBaseService {
     Map<String, String> settings = HBaseDefaults.settings(folder());
     settings.putAll(zookeeperSettings());
     settings.put("hbase.rootdir", "file://" + folder().resolve("root"));
-    // The default write-ahead log needs HDFS.
-    settings.put("hbase.wal.provider", "filesystem");
+    // A local file cannot promise that it has been synced.
     settings.put("hbase.unsafe.stream.capability.enforce", "false");
 
     // Replication cannot read a log that is still being written through the checksums of the

@@ -36,6 +36,11 @@ public record ServerOptions(
     return new ServerOptions(changed, javaHome, heap, fullJit, flags);
   }
 
+  /** Drops the sandbox's short waits too. What the server needs in order to run here stays. */
+  public ServerOptions withoutSettings() {
+    return new ServerOptions(Map.of(), javaHome, heap, fullJit, flags);
+  }
+
   public ServerOptions withJavaHome(Path otherHome) {
     return new ServerOptions(settings, otherHome, heap, fullJit, flags);
   }

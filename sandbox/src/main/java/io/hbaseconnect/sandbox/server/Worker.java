@@ -52,7 +52,7 @@ public final class Worker extends Server {
       new ConnectClient(URI.create("http://" + Ports.LOOPBACK + ":" + Ports.free()));
 
   private Worker(Site site, String name, Mode mode, KafkaBroker kafka, List<Path> connectorFiles) {
-    super(site, name, ServerOptions.defaults("1g"));
+    super(site, name, ServerOptions.defaults("1g").with(SHORT_WAITS));
     configure(options -> options.withJavaHome(javaHome()));
     this.site = site;
     this.mode = mode;
@@ -97,7 +97,6 @@ public final class Worker extends Server {
     settings.put("bootstrap.servers", kafka.address());
     settings.put("listeners", rest.address().toString());
     settings.put("plugin.path", site.plugins().toString());
-    settings.putAll(SHORT_WAITS);
     settings.putAll(overrides);
     Path file = configFile();
     ConfigFiles.writeProperties(file, settings);

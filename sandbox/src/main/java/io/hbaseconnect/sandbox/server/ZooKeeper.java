@@ -31,8 +31,6 @@ public final class ZooKeeper extends Server {
     settings.put("clientPort", Integer.toString(port));
     // It would listen on every interface.
     settings.put("admin.enableServer", "false");
-    // The limit is for each address, and all clients have the same.
-    settings.put("maxClientCnxns", "0");
     // Sessions expire only on a tick.
     settings.put("tickTime", "500");
     settings.putAll(overrides);
