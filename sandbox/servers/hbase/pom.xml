@@ -28,22 +28,5 @@
       <artifactId>hadoop-auth</artifactId>
       <version>${sandbox.hbase.hadoop.version}</version>
     </dependency>
-    <!-- For a family with ZSTD. No other loads these, so they can lie beside any HBase. -->
-    <dependency>
-      <groupId>org.apache.hbase</groupId>
-      <artifactId>hbase-compression-zstd</artifactId>
-      <version>2.6.4-hadoop3</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <version>1.5.5-1</version>
-    </dependency>
   </dependencies>
 </project>

@@ -111,7 +111,7 @@ class BulkLoadIT {
   @Test
   @Tag("long")
   void explicitTimestampsEndAsWithPuts() {
-    create(family -> family.setMaxVersions(100).setCompressionType(Compression.Algorithm.ZSTD));
+    create(family -> family.setMaxVersions(100).setCompressionType(Compression.Algorithm.SNAPPY));
     Random random = new Random(2);
     scenario
         .topic()
@@ -201,8 +201,13 @@ class BulkLoadIT {
 
     assertThat(scenario.sink().with(loading(file.toUri().toString())).errors())
         .containsOnlyKeys("bulk.load.staging.dir");
-    assertThat(scenario.sink().with(loading("nothing://host/dir")).errors())
-        .containsOnlyKeys("bulk.load.staging.dir");
+    for (String scheme : List.of("nothing", "s3a", "abfs")) {
+      assertThat(scenario.sink().with(loading(scheme + "://localhost/dir")).errors())
+          .containsOnlyKeys("bulk.load.staging.dir")
+          .extractingByKey("bulk.load.staging.dir")
+          .asString()
+          .contains("no driver for " + scheme);
+    }
   }
 
   private void create(UnaryOperator<ColumnFamilyDescriptorBuilder> settings) {

@@ -51,10 +51,6 @@ final class HBaseDefaults {
     // The web pages would listen on every interface, and on fixed ports.
     settings.put("hbase.master.info.port", "-1");
     settings.put("hbase.regionserver.info.port", "-1");
-
-    // Hadoop's own codec needs native code.
-    settings.put(
-        "hbase.io.compress.zstd.codec", "org.apache.hadoop.hbase.io.compress.zstd.ZstdCodec");
     return settings;
   }
 

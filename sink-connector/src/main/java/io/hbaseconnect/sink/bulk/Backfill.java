@@ -7,6 +7,7 @@ import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.sink.config.BulkLoadConfig;
 import io.hbaseconnect.sink.offset.PartitionLease;
 import io.hbaseconnect.sink.sort.SortedChanges;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +32,9 @@ public final class Backfill implements AutoCloseable {
 
   private static final long LAG_INTERVAL = MILLISECONDS.toNanos(100);
 
+  /** For a file system that never answers. */
+  private static final Duration LONGEST_WORK = Duration.ofMinutes(30);
+
   private final BulkLoadConfig config;
   private final BulkLoader loader;
   private final ConsumerBeans consumer;
@@ -38,6 +42,8 @@ public final class Backfill implements AutoCloseable {
   private final Ticker ticker;
   private final ExecutorService thread;
   private final Set<Load> loads = new HashSet<>();
+  private final LoadFailures failures = new LoadFailures();
+  private boolean givenUp;
   private long lag;
   private long nextLook;
 
@@ -87,6 +93,18 @@ public final class Backfill implements AutoCloseable {
     return loads.stream().anyMatch(Load::isOpen);
   }
 
+  /**
+   * Whether the loads have been given up, so that the task must drop all records that are not
+   * acknowledged, and read them again. No load is begun or written until {@link #rewound}.
+   */
+  public boolean isGivenUp() {
+    return givenUp;
+  }
+
+  public void rewound() {
+    givenUp = false;
+  }
+
   @Override
   public void close() {
     loads.forEach(Load::cancelWriting);
@@ -103,11 +121,31 @@ public final class Backfill implements AutoCloseable {
   }
 
   <T> CompletableFuture<T> inBackground(Supplier<T> work) {
-    return CompletableFuture.supplyAsync(work, thread);
+    return CompletableFuture.supplyAsync(work, thread)
+        .orTimeout(LONGEST_WORK.toMillis(), MILLISECONDS);
   }
 
-  boolean isFarBehind() {
-    return lag >= config.minLag();
+  boolean wantsLoad() {
+    return lag >= config.minLag() && !givenUp && !failures.isResting(ticker.read());
+  }
+
+  /** Begins no load for a while. The reason is one or more sentences. */
+  void rest(String reason) {
+    if (failures.failed(ticker.read())) {
+      log.warn("The task goes on with puts, and tries a bulk load again later. {}", reason);
+    } else {
+      log.debug("Another bulk load has failed. {}", reason);
+    }
+  }
+
+  /** As {@link #rest}, and the records of all present loads go as puts too. */
+  void giveUp(String reason) {
+    givenUp = true;
+    rest(reason);
+  }
+
+  void loaded() {
+    failures.loaded();
   }
 
   /** A topic that is being written never has a lag of none. */

@@ -1,17 +1,13 @@
 package io.hbaseconnect.sink.bulk;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.google.common.base.Throwables;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
-import io.hbaseconnect.common.connection.RetryBackoff;
 import io.hbaseconnect.sink.buffer.BufferedChange;
 import io.hbaseconnect.sink.buffer.FlushMode;
 import io.hbaseconnect.sink.sort.CellResolver;
 import io.hbaseconnect.sink.sort.StagedCell;
-import io.hbaseconnect.sink.table.TableAbsence;
 import io.hbaseconnect.sink.table.TableFamilies;
 import io.hbaseconnect.sink.table.WritePolicy;
 import io.hbaseconnect.sink.write.MutationSink;
@@ -33,6 +29,9 @@ import java.util.concurrent.CompletionException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +42,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Loads and puts take turns. A load gets its timestamps once the puts before it are written, and
  * the puts that follow it wait until it is loaded. The next load is gathered meanwhile.
+ *
+ * <p>No failure of a load fails the task. The load is given up, and its records are read again and
+ * go as puts, which wait or fail if the cause concerns them too.
  */
 public final class BulkLoadSink implements TableSink {
   private static final Logger log = LoggerFactory.getLogger(BulkLoadSink.class);
@@ -56,6 +58,11 @@ public final class BulkLoadSink implements TableSink {
   /** The lag is that of the fetch, so some polls are still to come when it reaches none. */
   private static final Duration LAST_POLLS = Duration.ofMillis(300);
 
+  /** A load is tried again for so long, as a region may be splitting or moving. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
+
   private static final long LOOK_NANOS = MILLISECONDS.toNanos(20);
 
   private final TableName table;
@@ -63,8 +70,6 @@ public final class BulkLoadSink implements TableSink {
   private final Backfill backfill;
   private final LoadTarget target;
   private final TableFamilies families;
-  private final RetryBackoff backoff;
-  private final TableAbsence absence;
   private final TableMetrics metrics;
   private final WriteContext context;
   private final LoadableChanges loadable = new LoadableChanges();
@@ -77,7 +82,9 @@ public final class BulkLoadSink implements TableSink {
 
   private @Nullable CompletableFuture<CellResolver.Times> times;
   private @Nullable CompletableFuture<Integer> writing;
-  private long attemptStart;
+  private @Nullable Long failingSince;
+  private long nextAttempt;
+  private long doubtlessAt;
   private long restUntil;
   private long behindAt;
 
@@ -88,20 +95,17 @@ public final class BulkLoadSink implements TableSink {
       HBaseClient client,
       ServerClocks clocks,
       TableFamilies families,
-      RetryBackoff backoff,
-      TableAbsence absence,
       TableMetrics metrics,
       WriteContext context) {
     this.table = table;
     this.puts = puts;
     this.backfill = backfill;
     this.families = families;
-    this.backoff = backoff;
-    this.absence = absence;
     this.metrics = metrics;
     this.context = context;
     target = new LoadTarget(client, table, clocks);
     restUntil = now();
+    nextAttempt = now();
   }
 
   @Override
@@ -110,7 +114,7 @@ public final class BulkLoadSink implements TableSink {
     boolean gathering = last != null && last.isOpen();
     // The table's markers must be known before the change is tested against them.
     boolean wanted =
-        (gathering || (now() - restUntil >= 0 && backfill.isFarBehind())) && isPrepared(change);
+        (gathering || (now() - restUntil >= 0 && backfill.wantsLoad())) && isPrepared(change);
     boolean fits = loadable.test(change) && wanted;
     if (fits && !gathering) {
       last = new Load(change.change().hasTimestamp(), now());
@@ -131,34 +135,32 @@ public final class BulkLoadSink implements TableSink {
   @Override
   public void collect() {
     puts.collect();
-    try {
-      if (times != null && times.isCompletedExceptionally()) {
-        CompletableFuture<?> failed = times;
-        times = null;
-        result(failed);
-      } else if (writing != null && writing.isDone()) {
-        CompletableFuture<Integer> done = writing;
-        writing = null;
-        if (!loads.getFirst().isWhollyRevoked()) {
-          log.info(
-              "{} changes are bulk-loaded into table {}, in {} files.",
-              loads.getFirst().changes().count(),
-              table,
-              result(done));
-        }
-        finish();
-      }
-    } catch (CancellationException e) {
-      log.debug("A partition has gone, so the files for table {} are written again.", table);
-    } catch (HBaseFailure e) {
-      backoff.failed(absence.sort(e, now()), attemptStart);
+    CompletableFuture<?> attempt = writing != null ? writing : times;
+    if (attempt == null || !attempt.isDone()) {
+      return;
+    }
+    Load load = loads.getFirst();
+    Throwable failure = failure(attempt);
+    if (load.isWhollyRevoked()) {
+      finish();
+    } else if (failure != null) {
+      times = writing == null ? null : times;
+      writing = null;
+      failed(failure);
+    } else if (writing != null) {
+      log.info(
+          "{} changes are bulk-loaded into table {}, in {} files.",
+          load.changes().count(),
+          table,
+          writing.join());
+      finish();
     }
   }
 
   @Override
   public void dispatch(FlushMode mode) {
     Load last = loads.peekLast();
-    if (last != null && last.isOpen()) {
+    if (last != null && last.isOpen() && !backfill.isGivenUp()) {
       gather(last, mode);
     }
     Load first = loads.peekFirst();
@@ -167,7 +169,8 @@ public final class BulkLoadSink implements TableSink {
         && !first.isOpen()
         && writing == null
         && puts.isIdle()
-        && backoff.pauseNanos() == 0) {
+        && !backfill.isGivenUp()
+        && now() - nextAttempt >= 0) {
       write(first);
     }
   }
@@ -233,12 +236,21 @@ public final class BulkLoadSink implements TableSink {
         || now() - load.openedAt() > LONGEST_GATHERING.toNanos()
         || backfill.mustSeal(load)) {
       load.seal();
+      spill(load);
       restUntil =
           backfill.wasTooSmall(load, mode == FlushMode.IMMEDIATE)
               ? now() + REST.toNanos()
               : restUntil;
     } else if (backfill.mustSpill(load)) {
+      spill(load);
+    }
+  }
+
+  private void spill(Load load) {
+    try {
       load.changes().spill();
+    } catch (ConnectException e) {
+      backfill.giveUp(reason(e));
     }
   }
 
@@ -249,31 +261,56 @@ public final class BulkLoadSink implements TableSink {
     if (load.isWhollyRevoked()) {
       finish();
     } else if (times == null) {
-      attemptStart = now();
       long after = puts.latestTimestamp();
       times = backfill.inBackground(() -> target.reserveTimes(load, after));
-    } else if (times.isDone()
-        && !times.isCompletedExceptionally()
-        && context.lease().isValid(now())
-        && context.lease().isConfirmed(now())) {
-      attemptStart = now();
+      doubtlessAt = now();
+    } else if (!times.isDone()
+        || times.isCompletedExceptionally()
+        || !context.lease().isValid(now())) {
+      doubtlessAt = now();
+    } else if (context.lease().isConfirmed(now())) {
       CellResolver.Times reserved = times.join();
       Iterator<StagedCell> cells = load.ownedCells();
       writing =
           backfill.inBackground(
               () -> backfill.loader().load(table, cells, reserved, load::holdsData));
+    } else if (now() - doubtlessAt > PATIENCE.toNanos()) {
+      backfill.giveUp(
+          "The task has seen no answer of its consumer group for "
+              + PATIENCE.toSeconds()
+              + " s, so its partitions may have another owner. Check that Kafka is up, and that no"
+              + " other consumer has the task's client.id.");
+    }
+  }
+
+  private void failed(Throwable failure) {
+    doubtlessAt = now();
+    if (failure instanceof CancellationException) {
+      log.debug("A partition has gone, so the files for table {} are written again.", table);
+      return;
+    }
+    long since = failingSince == null ? now() : failingSince;
+    failingSince = since;
+    nextAttempt = now() + RETRY_PAUSE.toNanos();
+    boolean passes =
+        failure instanceof RetriableException
+            || (failure instanceof HBaseFailure sorted
+                && sorted.verdict() == HBaseFailure.Verdict.RETRY);
+    if (!passes || now() - since > PATIENCE.toNanos()) {
+      backfill.giveUp(reason(failure));
     }
   }
 
   private void finish() {
     Load load = loads.removeFirst();
     times = null;
+    writing = null;
+    failingSince = null;
+    nextAttempt = now();
     if (!load.isWhollyRevoked()) {
       load.acknowledge();
       metrics.loaded(load.changes().count());
-
-      absence.ended();
-      backoff.ended();
+      backfill.loaded();
     }
     backfill.ended(load);
     for (BufferedChange change : load.followers()) {
@@ -288,13 +325,12 @@ public final class BulkLoadSink implements TableSink {
     CompletableFuture<Boolean> look =
         prepared.computeIfAbsent(
             change.policy(), policy -> backfill.inBackground(() -> prepare(policy)));
-    try {
-      return look.isDone() && result(look);
-    } catch (HBaseFailure e) {
-      // Puts meet the same failure, and wait or fail for it.
+    Throwable failure = failure(look);
+    if (failure != null) {
       prepared.remove(change.policy());
-      return false;
+      backfill.rest(reason(failure));
     }
+    return look.isDone() && !look.isCompletedExceptionally() && look.join();
   }
 
   private boolean prepare(WritePolicy policy) {
@@ -317,12 +353,18 @@ public final class BulkLoadSink implements TableSink {
     return context.ticker().read();
   }
 
-  private static <T> T result(CompletableFuture<T> done) {
-    try {
-      return done.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
+  /** Only the connector's own messages are known to hold nothing of a record. */
+  private String reason(Throwable failure) {
+    Throwable worded =
+        failure instanceof KafkaException
+            ? failure
+            : HBaseFailure.of("bulk-load table " + table, failure);
+    return String.valueOf(worded.getMessage());
+  }
+
+  private static @Nullable Throwable failure(CompletableFuture<?> work) {
+    Throwable failure =
+        work.isCompletedExceptionally() ? work.handle((result, error) -> error).join() : null;
+    return failure instanceof CompletionException ? failure.getCause() : failure;
   }
 }

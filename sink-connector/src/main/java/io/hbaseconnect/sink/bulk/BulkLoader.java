@@ -19,11 +19,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ClusterStorageCapacityExceededException;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.Connection;
@@ -33,9 +34,11 @@ import org.apache.hadoop.hbase.client.SecureBulkLoadClient;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,22 +47,13 @@ import org.slf4j.LoggerFactory;
 public final class BulkLoader implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(BulkLoader.class);
 
-  /** A region that is splitting refuses a load too, but not so often in a row. */
-  private static final int MOST_REFUSALS = 10;
-
   private final BulkLoadConfig config;
   private final String connector;
   private final int task;
   private final HBaseClient client;
   private final Configuration settings;
   private volatile @Nullable UserGroupInformation user;
-  private int refusals;
-
-  static {
-    // HBase takes its codecs from the default settings alone. Hadoop's for ZSTD needs native code,
-    // and this one only the library that every worker has for Kafka.
-    Configuration.addDefaultResource("hbase-connect-codecs.xml");
-  }
+  private boolean copy;
 
   private interface Work<T> {
     T run(StagingDirectory staging) throws IOException;
@@ -136,8 +130,9 @@ public final class BulkLoader implements AutoCloseable {
         "bulk-load table " + table,
         staging -> {
           TableDescriptor descriptor =
-              client.call(
-                  "describe table " + table, hbase -> hbase.getAdmin().getDescriptor(table));
+              RegionFiles.withUsableCodecs(
+                  client.call(
+                      "describe table " + table, hbase -> hbase.getAdmin().getDescriptor(table)));
           byte[][] starts =
               client
                   .call(
@@ -160,7 +155,9 @@ public final class BulkLoader implements AutoCloseable {
                   .resolve(cells);
             }
             if (!files.written().isEmpty()) {
-              hand(new StrictLoadTool(settings, staging.files(), files.written()), table);
+              hand(
+                  new StrictLoadTool(settings, staging.files(), descriptor, files.written()),
+                  table);
             }
 
             return files.written().size();
@@ -183,27 +180,28 @@ public final class BulkLoader implements AutoCloseable {
     }
   }
 
-  /** A server that cannot take a file tells only its own log why. */
+  /**
+   * A server that cannot take a file tells only its own log why. One cause is that it cannot move
+   * the file, as into or out of an encryption zone, so after a refusal it is asked to copy.
+   */
   private void hand(StrictLoadTool tool, TableName table) throws IOException {
     try {
-      tool.load(table);
-      refusals = 0;
+      tool.load(copy);
     } catch (IOException e) {
-      if (String.valueOf(e.getMessage()).startsWith("Retry attempted")
-          && ++refusals >= MOST_REFUSALS) {
-        throw new InvalidSetting(
-            BulkLoadConfig.STAGING_DIRECTORY,
-            "The region servers keep refusing the files in "
-                + config.stagingDirectory()
-                + ". Their logs say why, under \"Failed to complete bulk load\".");
+      if (!String.valueOf(e.getMessage()).startsWith("Retry attempted")) {
+        throw e;
       }
-      throw e;
+      copy = true;
+      throw new RetriableException(
+          "The region servers refuse the files for table "
+              + table
+              + ". Their logs say why, under \"Failed to complete bulk load\".");
     }
   }
 
   /**
    * Asked to prepare a load, a region server makes an empty folder on its own file system, and
-   * names it.
+   * names it. It copies files from any other file system, but for a worker's own disk.
    */
   private void requireServersFileSystem(FileSystem files, Optional<TableName> table)
       throws IOException {
@@ -214,12 +212,12 @@ public final class BulkLoader implements AutoCloseable {
       try (Closer closer = Closer.create()) {
         closer.register(() -> loads.cleanupBulkLoad(hbase, theirs));
         URI folder = new Path(theirs).toUri();
-        if (!isVisible(files, folder)) {
+        if (files.getUri().getScheme().equals("file") && !isVisible(files, folder)) {
           throw new InvalidSetting(
               BulkLoadConfig.STAGING_DIRECTORY,
               "The region servers cannot read "
                   + files.makeQualified(new Path(config.stagingDirectory()))
-                  + ". Choose a directory on their file system, which is "
+                  + ". Choose a directory on HDFS or on their file system, which is "
                   + new Path(folder.getScheme(), folder.getAuthority(), "/")
                   + ".");
         }
@@ -242,6 +240,17 @@ public final class BulkLoader implements AutoCloseable {
     }
   }
 
+  /** These come from a file system, so their messages name no row. HBase's are of a subclass. */
+  private static boolean isOfStaging(Throwable failure) {
+    return failure instanceof AccessControlException
+        || failure instanceof ParentNotDirectoryException
+        || failure instanceof FileAlreadyExistsException
+        || failure instanceof IllegalArgumentException
+        || failure instanceof ClusterStorageCapacityExceededException
+        || failure instanceof FSError
+        || failure.getClass() == RemoteException.class;
+  }
+
   private <T> T asUser(String action, Work<T> work) {
     UserGroupInformation current = client.user().getUGI();
     user = current;
@@ -249,21 +258,17 @@ public final class BulkLoader implements AutoCloseable {
       return current.doAs(
           (PrivilegedExceptionAction<T>)
               () -> work.run(new StagingDirectory(config, connector, task, settings)));
-    } catch (AccessControlException
-        | UnsupportedFileSystemException
-        | ParentNotDirectoryException
-        | FileAlreadyExistsException
-        | IllegalArgumentException e) {
+    } catch (IOException | UncheckedIOException | IllegalArgumentException | FSError e) {
+      Throwable failure = e instanceof UncheckedIOException ? requireNonNull(e.getCause()) : e;
+      if (!isOfStaging(failure)) {
+        throw HBaseFailure.of(action, failure);
+      }
       throw new InvalidSetting(
           BulkLoadConfig.STAGING_DIRECTORY,
           "The connector cannot write in "
               + config.stagingDirectory()
-              + ". "
-              + String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
-    } catch (IOException e) {
-      throw HBaseFailure.of(action, e);
-    } catch (UncheckedIOException e) {
-      throw HBaseFailure.of(action, requireNonNull(e.getCause()));
+              + ", where it needs rights and room. "
+              + String.valueOf(failure.getMessage()).lines().findFirst().orElse(""));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new ConnectException("Interrupted while waiting to " + action + ".", e);

@@ -6,7 +6,6 @@ import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import javax.management.AttributeNotFoundException;
 import javax.management.InstanceNotFoundException;
 import javax.management.JMException;
@@ -16,30 +15,41 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What a task's consumer publishes over JMX, and Connect does not tell the task. */
+/**
+ * What a task's consumer publishes over JMX, and Connect does not tell the task. Consumers with one
+ * client id share their beans, so only those under the id that the worker makes for the task count.
+ */
 public final class ConsumerBeans {
   private static final Logger log = LoggerFactory.getLogger(ConsumerBeans.class);
+  private static final String COORDINATOR = "consumer-coordinator-metrics";
 
   private final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
-  private final Predicate<String> ownClient;
+  private final String clientId;
   private boolean warned;
 
-  public ConsumerBeans(Predicate<String> ownClient) {
-    this.ownClient = ownClient;
+  public ConsumerBeans(String connector, int task) {
+    clientId = "connector-consumer-" + connector + "-" + task;
   }
 
-  /** The records that it has yet to fetch, in the partitions that it has fetched from. */
+  /**
+   * The records that it has yet to fetch, in the partitions that it has fetched from. None if its
+   * heartbeats cannot be seen, without which no load is written.
+   */
   long lag() {
-    List<ObjectName> beans = own("consumer-fetch-manager-metrics");
-    if (beans.isEmpty() && !warned) {
+    if (own(COORDINATOR).isEmpty()) {
+      if (!warned) {
+        log.warn(
+            "The task uses only puts, as it finds no JMX beans of a consumer {}. For bulk loads,"
+                + " set neither consumer.override.client.id nor the worker's consumer.client.id,"
+                + " and keep the JMX reporter in consumer.metric.reporters.",
+            clientId);
+      }
       warned = true;
-      log.warn(
-          "The task cannot see its lag, and so loads no files. Keep the JMX reporter in"
-              + " consumer.metric.reporters, and leave the worker's consumer.client.id unset.");
+      return 0;
     }
     // Some clients publish a topic twice: with its dots, and with underscores in their place.
     Map<String, Long> partitions = new HashMap<>();
-    beans.stream()
+    own("consumer-fetch-manager-metrics").stream()
         .filter(bean -> bean.getKeyProperty("partition") != null)
         .forEach(
             bean ->
@@ -52,15 +62,13 @@ public final class ConsumerBeans {
 
   /** How many of its heartbeats the group's coordinator has answered. */
   long heartbeats() {
-    return own("consumer-coordinator-metrics").stream()
-        .mapToLong(bean -> read(bean, "heartbeat-total"))
-        .sum();
+    return own(COORDINATOR).stream().mapToLong(bean -> read(bean, "heartbeat-total")).sum();
   }
 
   private List<ObjectName> own(String type) {
     try {
       return server.queryNames(new ObjectName("kafka.consumer:type=" + type + ",*"), null).stream()
-          .filter(bean -> ownClient.test(tag(bean, "client-id")))
+          .filter(bean -> clientId.equals(tag(bean, "client-id")))
           .toList();
     } catch (JMException e) {
       throw new ConnectException("Cannot find the consumer's metrics.", e);

@@ -97,7 +97,6 @@ final class Load implements AutoCloseable {
 
   void seal() {
     open = false;
-    changes.spill();
   }
 
   /** A row's delete spares the markers of every replay guard. */

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
@@ -21,7 +22,10 @@ import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.CompoundConfiguration;
 import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.io.compress.Compression.Algorithm;
 import org.apache.hadoop.hbase.io.hfile.CacheConfig;
 import org.apache.hadoop.hbase.io.hfile.HFileContext;
 import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
@@ -73,22 +77,42 @@ final class RegionFiles implements Closeable {
 
   /** Why files for this table cannot be written here, if they cannot. */
   static Optional<String> obstacle(TableDescriptor table) {
+    return Arrays.stream(table.getColumnFamilies())
+        .filter(family -> family.getEncryptionType() != null)
+        .findFirst()
+        .map(
+            family ->
+                "Family %s of table %s is encrypted, and only the servers have its key."
+                    .formatted(family.getNameAsString(), table.getTableName()));
+  }
+
+  /**
+   * The table with GZ in place of each codec that cannot be used here. A file names its own codec,
+   * and its first compaction gives it the family's.
+   */
+  static TableDescriptor withUsableCodecs(TableDescriptor table) {
+    TableDescriptorBuilder usable = TableDescriptorBuilder.newBuilder(table);
     for (ColumnFamilyDescriptor family : table.getColumnFamilies()) {
-      String name = "Family " + family.getNameAsString() + " of table " + table.getTableName();
-      if (family.getEncryptionType() != null) {
-        return Optional.of(name + " is encrypted, and only the servers have its key.");
-      }
-      try {
-        CompressionTest.testCompression(family.getCompressionType());
-      } catch (IOException e) {
-        return Optional.of(
-            name
-                + " is compressed with "
-                + family.getCompressionType()
-                + ", for which the worker has no codec.");
+      if (!isUsable(family.getCompressionType())) {
+        usable.modifyColumnFamily(
+            ColumnFamilyDescriptorBuilder.newBuilder(family)
+                .setCompressionType(Algorithm.GZ)
+                .build());
       }
     }
-    return Optional.empty();
+    return usable.build();
+  }
+
+  /** ZSTD has two codecs that cannot read each other, and the servers do not tell theirs. */
+  private static boolean isUsable(Algorithm codec) {
+    try {
+      if (codec != Algorithm.ZSTD) {
+        CompressionTest.testCompression(codec);
+      }
+      return codec != Algorithm.ZSTD;
+    } catch (IOException lacking) {
+      return false;
+    }
   }
 
   void append(KeyValue cell) {

@@ -2,6 +2,8 @@ package io.hbaseconnect.sink.bulk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Throwables;
+import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.sink.config.BulkLoadConfig;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -11,6 +13,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.security.AccessControlException;
 
@@ -31,7 +34,7 @@ final class StagingDirectory {
   StagingDirectory(BulkLoadConfig config, String connectorName, int task, Configuration settings)
       throws IOException {
     Path root = new Path(config.stagingDirectory());
-    files = root.getFileSystem(settings);
+    files = open(root, settings);
     connector =
         files.makeQualified(
             new Path(
@@ -39,6 +42,24 @@ final class StagingDirectory {
                 "connector-"
                     + URLEncoder.encode(connectorName, UTF_8).replace('%', '_').replace('*', '_')));
     prefix = "task-" + task + "-";
+  }
+
+  /** Hadoop's defaults name a class for each object store, which is in a jar of its own. */
+  private static FileSystem open(Path root, Configuration settings) throws IOException {
+    try {
+      return root.getFileSystem(settings);
+    } catch (UnsupportedFileSystemException | RuntimeException | NoClassDefFoundError e) {
+      if (e instanceof UnsupportedFileSystemException
+          || Throwables.getRootCause(e) instanceof ClassNotFoundException) {
+        throw new InvalidSetting(
+            BulkLoadConfig.STAGING_DIRECTORY,
+            "The plugin has no driver for "
+                + root.toUri().getScheme()
+                + "://. Choose a directory on HDFS, from which the region servers copy the files,"
+                + " or add Hadoop's jars for that file system to the plugin's lib folder.");
+      }
+      throw e;
+    }
   }
 
   FileSystem files() {

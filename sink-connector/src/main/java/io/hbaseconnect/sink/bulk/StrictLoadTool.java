@@ -12,10 +12,14 @@ import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.apache.hadoop.hbase.tool.BulkLoadHFilesTool;
 import org.apache.hadoop.hbase.tool.LoadIncrementalHFiles;
 import org.apache.hadoop.hbase.util.Bytes;
@@ -28,16 +32,29 @@ import org.jspecify.annotations.Nullable;
  * dies while it takes the file. And it logs the first and last key of each file that it looks into.
  */
 final class StrictLoadTool extends BulkLoadHFilesTool {
+  /** A server that copies a file answers only when it has done so. */
+  private static final int LEAST_CALL_MILLIS = 120_000;
+
   private final FileSystem files;
+  private final TableDescriptor format;
   private final Map<String, RegionFiles.Written> written;
 
-  StrictLoadTool(Configuration settings, FileSystem files, List<RegionFiles.Written> written) {
-    super(withDefault(settings, files));
+  /** The format is that of the files, which the halves of one that is cut must have too. */
+  StrictLoadTool(
+      Configuration settings,
+      FileSystem files,
+      TableDescriptor format,
+      List<RegionFiles.Written> written) {
+    super(adapt(settings, files));
     this.files = files;
+    this.format = format;
     this.written = Maps.uniqueIndex(written, file -> file.path().getName());
   }
 
-  void load(TableName table) throws IOException {
+  /** The servers move the files, unless they are to copy them. */
+  void load(boolean copy) throws IOException {
+    TableName table = format.getTableName();
+    getConf().setBoolean(BulkLoadHFiles.ALWAYS_COPY_FILES, copy);
     Map<byte[], List<Path>> byFamily = new TreeMap<>(Bytes.BYTES_COMPARATOR);
     written
         .values()
@@ -76,7 +93,7 @@ final class StrictLoadTool extends BulkLoadHFilesTool {
       return null;
     }
     Pair<List<LoadIncrementalHFiles.LoadQueueItem>, String> halves =
-        super.groupOrSplit(byRegion, item, table, bounds);
+        super.groupOrSplit(byRegion, item, new Described(table, format), bounds);
     if (halves != null && halves.getSecond() != null) {
       throw new FileNotFoundException(halves.getSecond());
     }
@@ -84,9 +101,35 @@ final class StrictLoadTool extends BulkLoadHFilesTool {
   }
 
   /** The loader takes the default file system for the cluster's. */
-  private static Configuration withDefault(Configuration settings, FileSystem files) {
+  private static Configuration adapt(Configuration settings, FileSystem files) {
     Configuration own = new Configuration(settings);
     FileSystem.setDefaultUri(own, files.getUri());
+    own.setInt(
+        HConstants.HBASE_RPC_TIMEOUT_KEY,
+        Math.max(LEAST_CALL_MILLIS, own.getInt(HConstants.HBASE_RPC_TIMEOUT_KEY, 0)));
     return own;
+  }
+
+  /** All that the loader asks of a table when it cuts a file. */
+  private record Described(Table table, TableDescriptor format) implements Table {
+    @Override
+    public TableName getName() {
+      return table.getName();
+    }
+
+    @Override
+    public Configuration getConfiguration() {
+      return table.getConfiguration();
+    }
+
+    @Override
+    public TableDescriptor getDescriptor() {
+      return format;
+    }
+
+    @Override
+    public RegionLocator getRegionLocator() throws IOException {
+      return table.getRegionLocator();
+    }
   }
 }

@@ -32,8 +32,8 @@ public record BulkLoadConfig(URI stagingDirectory, long minLag, long spillBytes)
         .text(
             STAGING_DIRECTORY,
             null,
-            "A directory on the cluster's file system in which those files are written, such as"
-                + " `hdfs://namenode:8020/user/connect/staging`.")
+            "A directory that the region servers can read, in which those files are written, such"
+                + " as `hdfs://namenode:8020/user/connect/staging`.")
         .count(
             MIN_LAG,
             100_000,
@@ -62,7 +62,7 @@ public record BulkLoadConfig(URI stagingDirectory, long minLag, long spillBytes)
                 () ->
                     new InvalidSetting(
                         STAGING_DIRECTORY,
-                        "Bulk loading needs a directory on the cluster's file system."));
+                        "Bulk loading needs a directory that the region servers can read."));
     if (settings.getBoolean(SinkKeys.AUTOFLUSH)) {
       throw new InvalidSetting(
           ENABLED,

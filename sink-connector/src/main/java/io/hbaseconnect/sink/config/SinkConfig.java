@@ -66,12 +66,6 @@ public final class SinkConfig {
     return bulkLoad;
   }
 
-  /** The ids that a worker may have given a task's consumer. */
-  public boolean isConsumerOf(int task, String clientId) {
-    return clientId.equals("connector-consumer-" + name() + "-" + task)
-        || clientId.equals(settings.given().get("consumer.override.client.id"));
-  }
-
   /** The consumer's session, or Kafka's default: a worker does not tell its own settings. */
   public Duration session() {
     String own = settings.given().getOrDefault("consumer.override.session.timeout.ms", "");

@@ -54,6 +54,10 @@ public final class RunningSink implements AutoCloseable {
   private final Ticker ticker = Ticker.systemTicker();
   private final PartitionLease lease;
   private final Map<TopicPartition, PartitionOffsetTracker> trackers = new HashMap<>();
+
+  /** The worker seeks to these offsets before its next poll, but may commit before that. */
+  private final Map<TopicPartition, Long> rewinds = new HashMap<>();
+
   private @Nullable RuntimeException failure;
 
   private boolean paused;
@@ -80,6 +84,7 @@ public final class RunningSink implements AutoCloseable {
     if (failure != null) {
       throw failure;
     }
+    rewinds.clear();
     long now = ticker.read();
     lease.polled(now);
     if (!trackers.isEmpty() || !records.isEmpty()) {
@@ -96,6 +101,9 @@ public final class RunningSink implements AutoCloseable {
         autoflush
             ? work(FLUSH_WAIT, FlushMode.IMMEDIATE, this::isFlushed)
             : work(ROOM_WAIT, mode(records.size()), dispatcher::isEmpty);
+    if (pipeline.mustRewind()) {
+      rewind();
+    }
     pause(!done);
     long nextLook =
         done ? Math.min(pipeline.nextLook(), PartitionLease.HEARTBEAT.toNanos()) : PAUSED_POLL;
@@ -131,6 +139,7 @@ public final class RunningSink implements AutoCloseable {
             safe.computeIfPresent(
                 partition,
                 (same, offset) -> new OffsetAndMetadata(tracker.committable(offset.offset()))));
+    rewinds.forEach((partition, offset) -> safe.replace(partition, new OffsetAndMetadata(offset)));
     return safe;
   }
 
@@ -149,14 +158,7 @@ public final class RunningSink implements AutoCloseable {
    */
   public void revoked(Collection<TopicPartition> partitions) {
     boolean lost = lease.isLost(ticker.read());
-    partitions.stream()
-        .map(trackers::remove)
-        .filter(Objects::nonNull)
-        .forEach(PartitionOffsetTracker::revoke);
-    dispatcher.dropRevoked();
-    pipeline.dropRevoked();
-    waitFor(
-        ConnectionSettings.CALL_LIMIT.multipliedBy(2), () -> {}, () -> !pipeline.writesRevoked());
+    drop(partitions);
     if (lost) {
       pipeline.takeBack();
     }
@@ -167,6 +169,27 @@ public final class RunningSink implements AutoCloseable {
     try (reporter) {
       pipeline.close();
     }
+  }
+
+  private void drop(Collection<TopicPartition> partitions) {
+    partitions.stream()
+        .map(trackers::remove)
+        .filter(Objects::nonNull)
+        .forEach(PartitionOffsetTracker::revoke);
+    dispatcher.dropRevoked();
+    pipeline.dropRevoked();
+    waitFor(
+        ConnectionSettings.CALL_LIMIT.multipliedBy(2), () -> {}, () -> !pipeline.writesRevoked());
+  }
+
+  /** Reads each partition again from its first record that is not acknowledged. */
+  private void rewind() {
+    trackers.forEach(
+        (partition, tracker) -> rewinds.put(partition, tracker.committable(Long.MAX_VALUE)));
+    rewinds.values().removeIf(offset -> offset == Long.MAX_VALUE);
+    context.offset(Map.copyOf(rewinds));
+    drop(rewinds.keySet());
+    pipeline.rewound();
   }
 
   /** One small poll between large ones is only the end of a fetch. */

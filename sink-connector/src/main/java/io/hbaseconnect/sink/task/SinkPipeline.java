@@ -1,5 +1,6 @@
 package io.hbaseconnect.sink.task;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Ticker;
@@ -125,7 +126,7 @@ final class SinkPipeline implements AutoCloseable {
                     new Backfill(
                         bulk,
                         new BulkLoader(bulk, config.name(), task, client),
-                        new ConsumerBeans(id -> config.isConsumerOf(task, id)),
+                        new ConsumerBeans(config.name(), task),
                         lease,
                         ticker))
             .orElse(null);
@@ -240,6 +241,17 @@ final class SinkPipeline implements AutoCloseable {
     return backfill != null && backfill.isGathering();
   }
 
+  /** As {@link Backfill#isGivenUp}. */
+  boolean mustRewind() {
+    return backfill != null && backfill.isGivenUp();
+  }
+
+  /** The records that come again must win over their first writes, as after a rebalance. */
+  void rewound() {
+    requireNonNull(backfill).rewound();
+    assigned();
+  }
+
   boolean isIdle() {
     return rejections.isEmpty() && sinks.stream().allMatch(TableSink::isIdle);
   }
@@ -345,8 +357,6 @@ final class SinkPipeline implements AutoCloseable {
             client,
             clocks,
             target.pipeline.families().families(),
-            target.backoff,
-            newAbsence(),
             target.metrics,
             context);
   }
