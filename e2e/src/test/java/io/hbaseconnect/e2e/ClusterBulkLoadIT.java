@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import io.hbaseconnect.e2e.fixture.Config;
+import io.hbaseconnect.e2e.fixture.HeldWrites;
 import io.hbaseconnect.e2e.fixture.OnCluster;
+import io.hbaseconnect.e2e.fixture.Placement;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.e2e.fixture.Topic;
 import io.hbaseconnect.sandbox.client.RestException;
 import io.hbaseconnect.sandbox.server.HBaseNode;
+import io.hbaseconnect.sandbox.server.HdfsNode;
+import io.hbaseconnect.sandbox.server.WriteGate;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -65,6 +70,28 @@ class ClusterBulkLoadIT {
       work.assertEquals(table);
     }
     assertThat(table.regionCount()).isEqualTo(4);
+  }
+
+  @Test
+  void serverThatDiesWhileItTakesAFileLosesNothing(Scenario scenario, @TempDir Path gate)
+      throws IOException {
+    Table table = scenario.table().create("d");
+    HeldWrites held = HeldWrites.of(table, gate);
+    HBaseNode server = scenario.cluster().regionServers().get(0);
+    Placement.gather(table, server);
+    HdfsNode nameNode = scenario.cluster().nameNode();
+    Backlog backlog = new Backlog(scenario);
+    Sink sink =
+        held.holdLoad(
+            WriteGate.HOLD_NEXT_FILE,
+            scenario.sink().with(BulkLoadIT.loading(nameNode.fileSystem() + "/dying")));
+
+    server.crash();
+
+    backlog.assertWritten(sink, table);
+    assertThat(nameNode.command("fs.FsShell", "-ls", "-R", "/dying", "/hbase/staging"))
+        .contains("/dying/connector-")
+        .doesNotContain("task-", "__" + table.name());
   }
 
   @Test

@@ -16,6 +16,8 @@ import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.sandbox.Realm;
 import io.hbaseconnect.sandbox.Wait;
 import io.hbaseconnect.sandbox.client.HBaseClient;
+import io.hbaseconnect.sandbox.server.HBaseServer;
+import io.hbaseconnect.sandbox.server.Hdfs;
 import io.hbaseconnect.sandbox.server.Ports;
 import io.hbaseconnect.sandbox.server.ServerOptions;
 import java.io.IOException;
@@ -79,12 +81,7 @@ class KerberosIT {
       // The worker's first connection must not decide how later ones authenticate.
       assertThat(scenario.sink().errors()).isEmpty();
       administrator = realm.connectAsAdministrator();
-      Table rights = new Table(administrator, "hbase:acl");
-      Wait.until(
-          "the table of rights",
-          Duration.ofMinutes(1),
-          () -> rights.exists() && rights.ask(Admin::isTableAvailable));
-      grant(rights, "owner", Permission.newBuilder().withActions(Action.values()));
+      makeOwner(administrator);
       grant(
           new Table(administrator, "connect_state_first").create("s"),
           "first",
@@ -504,6 +501,32 @@ class KerberosIT {
     assertThat(table.rows()).hasSize(20_000);
   }
 
+  /** The servers take the files with a token that the connector's user has got for them. */
+  @Test
+  @Tag("long")
+  void bulkLoadsLandOnKerberizedHdfs() {
+    try (Hdfs hdfs = realm.addHdfs();
+        HBaseServer hbase = realm.addHBase(hdfs)) {
+      hdfs.start();
+      hdfs.nameNode().command("fs.FsShell", "-mkdir", "/staging");
+      hdfs.nameNode().command("fs.FsShell", "-chown", "owner", "/staging");
+      hbase.start();
+      Backlog backlog = new Backlog(scenario);
+      try (HBaseClient client = realm.connectAsAdministrator(hbase)) {
+        makeOwner(client);
+        Sink sink =
+            sink("owner")
+                .with(hbase.clientSettings())
+                .with("hbase.config.files", hdfs.nameNode().siteFile())
+                .with(BulkLoadIT.loading(hdfs.nameNode().fileSystem() + "/staging"))
+                .deploy();
+
+        backlog.assertLoaded(sink, new Table(client, scenario.name()));
+        sink.stop();
+      }
+    }
+  }
+
   /** Does what HBase's shell does for the command in a message. */
   private void addPeer(String message) {
     MatchResult command =
@@ -544,6 +567,15 @@ class KerberosIT {
         .extractingByKey(key)
         .asString()
         .contains(words);
+  }
+
+  private static void makeOwner(HBaseClient client) {
+    Table rights = new Table(client, "hbase:acl");
+    Wait.until(
+        "the table of rights",
+        Duration.ofMinutes(1),
+        () -> rights.exists() && rights.ask(Admin::isTableAvailable));
+    grant(rights, "owner", Permission.newBuilder().withActions(Action.values()));
   }
 
   private static void grant(Table table, String user, Action... actions) {

@@ -5,6 +5,7 @@ import static io.hbaseconnect.sandbox.SandboxException.attempt;
 import com.google.common.collect.ImmutableList;
 import io.hbaseconnect.sandbox.client.HBaseClient;
 import io.hbaseconnect.sandbox.server.HBaseServer;
+import io.hbaseconnect.sandbox.server.Hdfs;
 import io.hbaseconnect.sandbox.server.Kdc;
 import io.hbaseconnect.sandbox.server.Metastore;
 import io.hbaseconnect.sandbox.server.Server;
@@ -73,6 +74,11 @@ public final class Realm implements AutoCloseable {
 
   /** A client with every right. It switches Kerberos on in this JVM. */
   public HBaseClient connectAsAdministrator() {
+    return connectAsAdministrator(hbase);
+  }
+
+  /** The same for an HBase from {@link #addHBase}. */
+  public HBaseClient connectAsAdministrator(HBaseServer server) {
     System.setProperty("java.security.krb5.conf", krb5File().toString());
     Configuration security = new Configuration(false);
     security.set("hadoop.security.authentication", "kerberos");
@@ -84,7 +90,7 @@ public final class Realm implements AutoCloseable {
     SaslClientAuthenticationProviders.reset();
     SaslClientAuthenticationProviders.getInstance(security);
     Map<String, String> settings = hbaseSettings();
-    settings.putAll(hbase.zookeeperSettings());
+    settings.putAll(server.zookeeperSettings());
     return new HBaseClient(
         settings,
         User.create(
@@ -97,6 +103,39 @@ public final class Realm implements AutoCloseable {
 
   public HBaseServer hbase() {
     return hbase;
+  }
+
+  /** An HDFS with Kerberos, whose superuser is HBase's. The caller starts and closes it. */
+  public Hdfs addHdfs() {
+    Map<String, String> settings = hdfsSettings();
+    for (String role : List.of("namenode", "datanode")) {
+      settings.put("dfs." + role + ".kerberos.principal", kdc.principal(HBASE));
+      settings.put("dfs." + role + ".keytab.file", kdc.keytab(HBASE).toString());
+    }
+    settings.put("dfs.block.access.token.enable", "true");
+    // The DataNode's web server would else need a certificate or a privileged port.
+    settings.put("ignore.secure.ports.for.testing", "true");
+    Hdfs hdfs = new Hdfs(site, "Secure");
+    hdfs.nodes().forEach(node -> secure(node, settings));
+    return hdfs;
+  }
+
+  /** Another HBase, with its root on that HDFS. The caller starts and closes it. */
+  public HBaseServer addHBase(Hdfs hdfs) {
+    Map<String, String> settings = hbaseSettings();
+    settings.putAll(hdfsSettings());
+    settings.put("hbase.rootdir", hdfs.nameNode().fileSystem() + "/hbase");
+    HBaseServer added = new HBaseServer(site, "Secure-HBase-on-HDFS");
+    secure(added, settings);
+    return added;
+  }
+
+  private Map<String, String> hdfsSettings() {
+    return new TreeMap<>(
+        Map.of(
+            "dfs.namenode.kerberos.principal", kdc.principal(HBASE),
+            "dfs.data.transfer.protection", "privacy",
+            "dfs.replication", "1"));
   }
 
   /** What a connector needs to reach HBase as this user. */

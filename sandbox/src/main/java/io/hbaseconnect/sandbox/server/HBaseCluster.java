@@ -32,8 +32,8 @@ public final class HBaseCluster implements HBaseService {
 
   public HBaseCluster(Site site) {
     zookeeper = new ZooKeeper(site);
-    nameNode = HdfsNode.nameNode(site);
-    dataNode = HdfsNode.dataNode(site, nameNode);
+    nameNode = HdfsNode.nameNode(site, "");
+    dataNode = HdfsNode.dataNode(site, "", nameNode);
     Map<String, String> settings = settings();
     master = HBaseNode.master(site, settings);
     regionServers =

@@ -7,6 +7,7 @@ import io.hbaseconnect.sandbox.server.ChildJvm.Program;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,25 +36,28 @@ public final class HdfsNode extends Server {
   private final String fileSystem;
   private final Map<String, String> addresses;
 
-  private HdfsNode(Site site, Role role, String fileSystem, Map<String, String> addresses) {
-    super(site, role.title, ServerOptions.defaults("256m"));
+  private HdfsNode(
+      Site site, String prefix, Role role, String fileSystem, Map<String, String> addresses) {
+    super(site, prefix + role.title, ServerOptions.defaults("256m"));
     this.role = role;
     this.fileSystem = fileSystem;
     this.addresses = addresses;
     jars = site.project().classPath("hbase");
   }
 
-  static HdfsNode nameNode(Site site) {
+  static HdfsNode nameNode(Site site, String prefix) {
     return new HdfsNode(
         site,
+        prefix,
         Role.NAME_NODE,
         "hdfs://" + freeAddress(),
         Map.of("dfs.namenode.http-address", ANY_PORT));
   }
 
-  static HdfsNode dataNode(Site site, HdfsNode nameNode) {
+  static HdfsNode dataNode(Site site, String prefix, HdfsNode nameNode) {
     return new HdfsNode(
         site,
+        prefix,
         Role.DATA_NODE,
         nameNode.fileSystem,
         Map.of(
@@ -72,24 +76,43 @@ public final class HdfsNode extends Server {
     return fileSystem;
   }
 
+  /** The settings that it was last started with, which also serve a client. */
+  public Path siteFile() {
+    return folder().resolve("conf/hdfs-site.xml");
+  }
+
+  /**
+   * Runs a command as the superuser, and returns what it prints.
+   *
+   * @param command its class below {@code org.apache.hadoop}, such as {@code fs.FsShell}
+   */
+  public String command(String command, String... arguments) {
+    List<String> main =
+        new ArrayList<>(List.of(HadoopCommand.class.getName(), "org.apache.hadoop." + command));
+    main.addAll(List.of(arguments));
+    Log output = new Log(folder().resolve("commands.log"), 0).fromNow();
+    new ChildJvm(command, new Program(classPath(), main), options(), folder(), output)
+        .awaitSuccess();
+    return output.text();
+  }
+
   @Override
   Program prepare(Map<String, String> overrides) {
     Path conf = folder().resolve("conf");
     Map<String, String> settings = settings();
     settings.putAll(overrides);
-    SiteFile.write(conf.resolve("hdfs-site.xml"), settings);
+    SiteFile.write(siteFile(), settings);
     // The web servers cannot be turned off, and do not start without these folders.
     for (String pages : List.of("hdfs", "datanode", "static")) {
       perform(
           "create folders in " + conf,
           () -> Files.createDirectories(conf.resolve("webapps").resolve(pages)));
     }
-    String classPath = conf + File.pathSeparator + jars;
     if (role == Role.NAME_NODE && !Files.exists(storage())) {
-      run(new Program(classPath, List.of(role.mainClass, "-format", "-nonInteractive")))
+      run(new Program(classPath(), List.of(role.mainClass, "-format", "-nonInteractive")))
           .awaitSuccess();
     }
-    return new Program(classPath, List.of(role.mainClass));
+    return new Program(classPath(), List.of(role.mainClass));
   }
 
   @Override
@@ -99,6 +122,10 @@ public final class HdfsNode extends Server {
 
   private static String freeAddress() {
     return LOOPBACK + ":" + Ports.free();
+  }
+
+  private String classPath() {
+    return siteFile().getParent() + File.pathSeparator + jars;
   }
 
   private Path storage() {

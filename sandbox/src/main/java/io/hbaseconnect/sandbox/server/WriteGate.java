@@ -3,8 +3,11 @@ package io.hbaseconnect.sandbox.server;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.File;
+import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.Durability;
 import org.apache.hadoop.hbase.client.Put;
@@ -13,6 +16,7 @@ import org.apache.hadoop.hbase.coprocessor.ObserverContext;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessor;
 import org.apache.hadoop.hbase.coprocessor.RegionCoprocessorEnvironment;
 import org.apache.hadoop.hbase.coprocessor.RegionObserver;
+import org.apache.hadoop.hbase.util.Pair;
 import org.apache.hadoop.hbase.wal.WALEdit;
 
 /** A table's coprocessor that delays writes, as the files in a folder say. */
@@ -32,6 +36,15 @@ public final class WriteGate implements RegionCoprocessor, RegionObserver {
   /** While this file is there, the answer to an append takes most of a second. */
   public static final String SLOW_APPENDS = "slow-appends";
 
+  /** As {@value #HOLD_NEXT}, for a bulk load that the server has not yet looked at. */
+  public static final String HOLD_NEXT_LOAD = "hold-next-load";
+
+  /** The same, for one whose files it has moved out of the staging directory. */
+  public static final String HOLD_NEXT_FILE = "hold-next-file";
+
+  /** While this file is there, the table's first region refuses the files of a bulk load. */
+  public static final String REFUSE_FILES = "refuse-files";
+
   @Override
   public Optional<RegionObserver> getRegionObserver() {
     return Optional.of(this);
@@ -43,11 +56,25 @@ public final class WriteGate implements RegionCoprocessor, RegionObserver {
       Put put,
       WALEdit edit,
       Durability durability) {
-    File holding = file(context, HOLDING);
-    if (file(context, HOLD_NEXT).renameTo(holding)) {
-      while (holding.exists()) {
-        LockSupport.parkNanos(MILLISECONDS.toNanos(20));
-      }
+    hold(context, HOLD_NEXT);
+  }
+
+  @Override
+  public void preBulkLoadHFile(
+      ObserverContext<RegionCoprocessorEnvironment> context, List<Pair<byte[], String>> files) {
+    hold(context, HOLD_NEXT_LOAD);
+  }
+
+  @Override
+  public void preCommitStoreFile(
+      ObserverContext<RegionCoprocessorEnvironment> context,
+      byte[] family,
+      List<Pair<Path, Path>> files)
+      throws IOException {
+    hold(context, HOLD_NEXT_FILE);
+    if (file(context, REFUSE_FILES).exists()
+        && context.getEnvironment().getRegionInfo().getStartKey().length == 0) {
+      throw new IOException("The gate refuses files.");
     }
   }
 
@@ -59,6 +86,15 @@ public final class WriteGate implements RegionCoprocessor, RegionObserver {
       LockSupport.parkNanos(MILLISECONDS.toNanos(20));
     }
     return result;
+  }
+
+  private static void hold(ObserverContext<RegionCoprocessorEnvironment> context, String order) {
+    File holding = file(context, HOLDING);
+    if (file(context, order).renameTo(holding)) {
+      while (holding.exists()) {
+        LockSupport.parkNanos(MILLISECONDS.toNanos(20));
+      }
+    }
   }
 
   private static File file(ObserverContext<RegionCoprocessorEnvironment> context, String name) {
