@@ -12,7 +12,6 @@ import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.sink.validation.SinkValidator;
 import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.feed.log.peer.PeerConfig;
 import io.hbaseconnect.source.validation.SourceValidator;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -52,11 +51,6 @@ final class CheckCommand extends ConfigCommand {
     terminal.note("Checking the config against its cluster.");
     List<String> errors = config.faults();
     List<String> warnings = errors.isEmpty() ? warnings(config.completed(), worker) : List.of();
-    if (errors.isEmpty() && !config.isSink()) {
-      PeerConfig.of(new SourceConfig(config.completed().settings()))
-          .map(PeerConfig::cost)
-          .ifPresent(terminal::note);
-    }
     if (json) {
       terminal.print(
           Json.text(

@@ -1,11 +1,10 @@
 package io.hbaseconnect.cli;
 
-import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
-import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.source.feed.log.peer.ReplicationPeers;
-import io.hbaseconnect.source.feed.log.peer.ReplicationPeers.Backlog;
+import io.hbaseconnect.source.feed.log.peer.SenderQueue;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -21,25 +20,21 @@ import picocli.CommandLine.Command;
       "  hbase-connect peer remove source.properties --connector orders-source --yes"
     })
 final class PeerCommand {
-  /**
-   * One line for each peer of the chosen connectors: its id, its connector, and the log files that
-   * it holds back.
-   */
-  static List<String> describe(ReplicationPeers peers, Predicate<String> connectors, boolean json) {
-    Map<String, Backlog> backlogs = peers.backlogs();
+  /** The peers of the chosen connectors. One is in use while a task listens for it. */
+  static List<Map<String, Object>> describe(ReplicationPeers peers, Predicate<String> connectors) {
+    ListMultimap<String, SenderQueue> queues = peers.queues();
     return Maps.filterValues(peers.ours(), connectors::test).entrySet().stream()
-        .map(
-            peer -> {
-              Map<String, Object> fields =
-                  ImmutableMap.of(
-                      "peer",
-                      peer.getKey(),
-                      "connector",
-                      peer.getValue(),
-                      "backlogFiles",
-                      backlogs.getOrDefault(peer.getKey(), new Backlog(0, 0)).files());
-              return json ? Json.text(fields) : Joiner.on('\t').join(fields.values());
-            })
+        .<Map<String, Object>>map(
+            peer ->
+                ImmutableMap.of(
+                    "peer",
+                    peer.getKey(),
+                    "connector",
+                    peer.getValue(),
+                    "backlogFiles",
+                    queues.get(peer.getKey()).stream().mapToLong(SenderQueue::filesBehind).sum(),
+                    "inUse",
+                    peers.hasReceivers(peer.getKey())))
         .toList();
   }
 }

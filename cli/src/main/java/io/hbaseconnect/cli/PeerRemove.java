@@ -2,26 +2,20 @@ package io.hbaseconnect.cli;
 
 import io.hbaseconnect.cli.command.ConfigCommand;
 import io.hbaseconnect.cli.command.ConfigFile;
-import io.hbaseconnect.cli.command.Mistake;
+import io.hbaseconnect.cli.command.Listing;
 import io.hbaseconnect.cli.command.Outcome;
-import io.hbaseconnect.common.config.Settings;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.text.Suggestions;
-import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.feed.log.LogRows;
 import io.hbaseconnect.source.feed.log.peer.PeerRecord;
 import io.hbaseconnect.source.feed.log.peer.ReplicationPeers;
-import io.hbaseconnect.source.store.StateTable;
 import java.util.List;
-import org.apache.hadoop.hbase.TableName;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
     name = "remove",
-    description =
-        "Removes a connector's peer, which frees the log files. A connector that still runs goes on"
-            + " by polling.")
+    description = "Removes the peer that a connector has left behind, which frees the log files.")
 final class PeerRemove extends ConfigCommand {
   @Mixin RemovalOptions removal = new RemovalOptions();
 
@@ -33,19 +27,22 @@ final class PeerRemove extends ConfigCommand {
   @Override
   protected Outcome run(ConfigFile config) {
     String name = removal.connectorName(config);
-    TableName stateTable =
-        SourceConfig.stateTable(new Settings(SourceConfig.definition(), config.settings()));
     try (HBaseClient client = config.connect()) {
       ReplicationPeers peers = new ReplicationPeers(client);
-      PeerRecord record = new PeerRecord(new StateTable(client, stateTable), new LogRows(name));
-      List<String> lines = PeerCommand.describe(peers, name::equals, json);
+      PeerRecord record = new PeerRecord(StateCommand.table(config, client), new LogRows(name));
+      List<String> lines = Listing.lines(PeerCommand.describe(peers, name::equals), json);
       if (lines.isEmpty() && record.read().isEmpty()) {
-        throw new Mistake(
+        terminal.note(
             "The connector \""
                 + name
                 + "\" has no peer."
                 + Suggestions.hint(name, List.copyOf(peers.ours().values())));
-      } else if (removal.confirmed) {
+        return Outcome.SUCCESS;
+      } else if (record.report().isPresent()) {
+        terminal.note(
+            "If the connector still runs, it adds its peer again. Stop it, or set capture=poll.");
+      }
+      if (removal.confirmed) {
         peers.removeAll(record);
       }
       lines.forEach(terminal::print);

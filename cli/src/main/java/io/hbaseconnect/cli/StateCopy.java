@@ -2,6 +2,7 @@ package io.hbaseconnect.cli;
 
 import io.hbaseconnect.cli.command.ConfigCommand;
 import io.hbaseconnect.cli.command.ConfigFile;
+import io.hbaseconnect.cli.command.Listing;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.common.connection.HBaseClient;
@@ -59,17 +60,15 @@ final class StateCopy extends ConfigCommand {
       } else if (new PeerRecord(from, new LogRows(name)).read().isPresent()) {
         throw new Mistake(
             "The connector has a replication peer, whose secret the old table's users can read."
-                + " Stop the connector, and first run: hbase-connect peer remove");
+                + " Stop the connector. If the peer stays, run: hbase-connect peer remove");
       }
       requireStopped(from, own, ClusterClock.of(client).millis());
       to.createIfMissing();
       for (StateRows.Found found : own) {
         // The cells keep their timestamps, which are a part of the state.
         from.forEachPage(found.span(), to::put);
-        if (!found.isMessages()) {
-          terminal.print(StateCommand.describe(found, json));
-        }
       }
+      Listing.lines(StateCommand.describe(client, from, own), json).forEach(terminal::print);
     }
     terminal.note(
         "Copied. Set "
@@ -81,11 +80,9 @@ final class StateCopy extends ConfigCommand {
   }
 
   private static List<StateRows.Found> find(StateTable table, String connector) {
-    return table.exists()
-        ? StateRows.findAll(table).stream()
-            .filter(found -> found.rows().connector().equals(connector))
-            .toList()
-        : List.of();
+    return StateCommand.findAll(table).stream()
+        .filter(found -> found.rows().connector().equals(connector))
+        .toList();
   }
 
   private static void requireStopped(StateStore store, List<StateRows.Found> own, long now) {

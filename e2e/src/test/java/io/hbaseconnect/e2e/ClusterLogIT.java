@@ -7,6 +7,7 @@ import io.hbaseconnect.e2e.fixture.Placement;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
+import io.hbaseconnect.sandbox.Wait;
 import io.hbaseconnect.sandbox.client.RestException;
 import io.hbaseconnect.sandbox.server.HBaseNode;
 import io.hbaseconnect.sandbox.server.Log;
@@ -59,10 +60,8 @@ class ClusterLogIT {
       awaitLog(scenario, source);
 
       source.await().ignoreException(RestException.class).untilAsserted(source::stop);
+      source.await().until(() -> peers.queues().isEmpty());
       table.administer((admin, name) -> admin.rollWALWriter(Placement.serverName(admin, second)));
-      source
-          .await()
-          .until(() -> peers.queues().stream().anyMatch(queue -> queue.getSizeOfLogQueue() > 1));
       source.resume();
       awaitLog(scenario, source);
       second.kill();
@@ -76,6 +75,7 @@ class ClusterLogIT {
                   peers.queues().stream()
                       .allMatch(queue -> !queue.isRecovered() && queue.getSizeOfLogQueue() <= 1));
       source.delete();
+      Wait.until("the peer to go", Duration.ofMinutes(1), () -> peers.ids().isEmpty());
     }
   }
 

@@ -293,49 +293,6 @@ class LogCaptureIT {
     assertThat(origin(source.awaitMessages(3).get(2))).isEqualTo("poll");
   }
 
-  @Test
-  @Tag("long")
-  void commandLineShowsTheBacklogAndRemovesAPeerThatIsLeftBehind() throws Exception {
-    Source source = deployed(config, 2);
-    CommandLine commandLine = new CommandLine(folder, "");
-    String file = commandLine.file(config);
-    assertThat(commandLine.run("check", file).err()).contains("keep all their log files");
-
-    source.stop();
-    // A sender reads a few batches ahead.
-    for (int roll = 0; roll < 6; roll++) {
-      table
-          .put("{b: {'d:v': 'new'}}")
-          .administer(
-              (admin, name) ->
-                  admin.rollWALWriter(Iterables.getOnlyElement(admin.getRegionServers())));
-      Thread.sleep(500);
-    }
-    source
-        .await()
-        .untilAsserted(
-            () ->
-                assertThat(commandLine.succeed("peer", "list", file))
-                    .matches("connect_\\w+\t" + config.name() + "\t[1-9]\\s*"));
-    assertThat(
-            commandLine
-                .run(
-                    "status",
-                    config.name(),
-                    "--worker",
-                    scenario.worker().rest().address().toString())
-                .out())
-        .containsPattern("hold back [1-9] log file");
-
-    source.delete();
-    assertThat(commandLine.run("state", "remove", file, "--yes").err()).contains("peer remove");
-    assertThat(commandLine.run("peer", "remove", file).code()).isOne();
-    commandLine.succeed("peer", "remove", file, "--yes");
-    assertThat(peers.ids()).isEmpty();
-    commandLine.succeed("state", "remove", file, "--yes");
-    config.deploy().await().until(() -> peers.ids().size() == 1);
-  }
-
   /**
    * Returns once the snapshot is sent and the log flows, which begins with the table's first rows.
    */

@@ -155,8 +155,8 @@ class StateTableIT {
     String file = commandLine.file(config);
 
     assertThat(commandLine.succeed("state", "list", file))
-        .startsWith(String.join("\t", source.name(), table.name(), id))
-        .hasLineCount(1);
+        .containsPattern("\n" + String.join(" +", source.name(), table.name(), id))
+        .hasLineCount(2);
     assertThat(commandLine.run("state", "remove", file).err()).contains("--yes");
     assertThat(state.cells()).isNotEmpty();
     assertThat(commandLine.succeed("state", "remove", file, "--yes", "--json")).contains(id);

@@ -60,12 +60,21 @@ public final class HBaseSourceConnector extends SourceConnector {
 
   private void startMonitor(Map<String, String> settings) {
     SourceConfig config = new SourceConfig(settings);
-    RegionMonitor started = new RegionMonitor(config, context());
+    RegionMonitor started =
+        new RegionMonitor(config, context()::requestTaskReconfiguration, this::fail);
     started.start();
     monitor = started;
     PeerKeeper keeper = new PeerKeeper(config, started::tables, context());
-    keeper.start();
     peer = keeper;
+    keeper.start();
+  }
+
+  /** Connect never stops a connector that has failed, and its peer must not stay. */
+  private void fail(Exception cause) {
+    if (peer != null) {
+      peer.close();
+    }
+    context().raiseError(cause);
   }
 
   @Override

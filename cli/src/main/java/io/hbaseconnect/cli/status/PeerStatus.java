@@ -3,53 +3,52 @@ package io.hbaseconnect.cli.status;
 import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.cli.command.Words;
-import io.hbaseconnect.source.config.LogSettings;
-import io.hbaseconnect.source.feed.log.peer.ReplicationPeers.Backlog;
-import java.time.Duration;
-import org.jspecify.annotations.Nullable;
+import io.hbaseconnect.source.feed.log.LogRows.PeerReport;
+import io.hbaseconnect.source.feed.log.peer.SenderQueue;
+import java.util.List;
+import java.util.Optional;
 
-/** How far the region servers are behind with a source's log. */
+/** Whether a source's peer brings the log, as its connector has judged. */
 final class PeerStatus {
-  /** A busy server is a file or two ahead of its sender. */
-  private static final int USUAL_FILES = 10;
-
-  private static final Duration USUAL_LAG = Duration.ofMinutes(10);
-
   private PeerStatus() {}
 
-  /** The backlog is null if no region server knows the peer. */
-  static StatusLine of(String peer, @Nullable Backlog backlog) {
-    if (backlog == null) {
-      return new StatusLine(
-          "Peer "
-              + peer
-              + ": it does not exist, so the source polls. Restart the connector to add it.",
-          ImmutableMap.of("peer", peer, "exists", false),
-          Outcome.UNDECIDED);
-    }
-    boolean behind = backlog.files() > USUAL_FILES || backlog.lagMillis() > USUAL_LAG.toMillis();
+  /** There is no report while the connector does not run, and no queue without the peer. */
+  static StatusLine of(String peer, Optional<PeerReport> report, List<SenderQueue> queues) {
+    long files =
+        report
+            .map(PeerReport::backlogFiles)
+            .orElse(queues.stream().mapToLong(SenderQueue::filesBehind).sum());
+    long lag = queues.stream().mapToLong(SenderQueue::lagMillis).max().orElse(0);
+    Optional<String> problem =
+        report.isPresent()
+            ? report
+                .get()
+                .problem()
+                .map(reason -> "It brings no log, so the source polls. " + reason)
+            : Optional.of(
+                queues.isEmpty()
+                    ? "The connector adds it when it runs."
+                    : "No running connector keeps it. See hbase-connect peer remove.");
+    ImmutableMap.Builder<String, Object> facts =
+        ImmutableMap.<String, Object>builder()
+            .put("peer", peer)
+            .put("exists", !queues.isEmpty())
+            .put("active", problem.isEmpty())
+            .put("backlogFiles", files)
+            .put("lagMs", lag);
+    problem.ifPresent(text -> facts.put("problem", text));
     return new StatusLine(
         "Peer "
             + peer
-            + ": the region servers hold back "
-            + Words.count(backlog.files(), "log file")
-            + ", with a lag of "
-            + Words.span(backlog.lagMillis())
-            + "."
-            + (behind
-                ? " Check that the tasks run, and that the servers can reach "
-                    + LogSettings.HOST
-                    + "."
-                : ""),
-        ImmutableMap.of(
-            "peer",
-            peer,
-            "exists",
-            true,
-            "backlogFiles",
-            backlog.files(),
-            "lagMs",
-            backlog.lagMillis()),
-        behind ? Outcome.UNDECIDED : Outcome.SUCCESS);
+            + (queues.isEmpty()
+                ? ": it does not exist."
+                : ": the region servers hold back "
+                    + Words.count(files, "log file")
+                    + ", with a lag of "
+                    + Words.span(lag)
+                    + ".")
+            + problem.map(text -> " " + text).orElse(""),
+        facts.buildOrThrow(),
+        problem.isEmpty() ? Outcome.SUCCESS : Outcome.UNDECIDED);
   }
 }

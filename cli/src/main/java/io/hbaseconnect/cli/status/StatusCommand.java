@@ -14,6 +14,7 @@ import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.config.LogSettings;
 import io.hbaseconnect.source.config.SourceConfig;
+import io.hbaseconnect.source.feed.log.peer.PeerRecord;
 import io.hbaseconnect.source.feed.log.peer.ReplicationPeers;
 import io.hbaseconnect.source.inspect.RunningSource;
 import io.hbaseconnect.source.offset.KeyRange;
@@ -123,7 +124,6 @@ public final class StatusCommand extends TerminalCommand {
         if (TaskReport.deliveredUpTo(reports).isPresent()) {
           show(TableStatus.live(config.table(table), reports, source.serverMillis()));
         } else {
-
           show(
               TableStatus.stored(
                   config.table(table),
@@ -136,7 +136,12 @@ public final class StatusCommand extends TerminalCommand {
           .log()
           .map(LogSettings::peer)
           .ifPresent(
-              peer -> show(PeerStatus.of(peer, new ReplicationPeers(client).backlogs().get(peer))));
+              peer ->
+                  show(
+                      PeerStatus.of(
+                          peer,
+                          PeerRecord.of(client, config).report(),
+                          new ReplicationPeers(client).queues().get(peer))));
     }
   }
 

@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.kafka.connect.connector.ConnectorContext;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,7 +35,8 @@ public final class RegionMonitor implements AutoCloseable {
   private static final int TABLES_PER_LOOK = 20;
 
   private final SourceConfig config;
-  private final ConnectorContext context;
+  private final Runnable reconfigure;
+  private final Consumer<Exception> onFailure;
   private final HBaseClient client;
   private final RetryBackoff backoff;
   private final MasterCalls master;
@@ -50,9 +51,10 @@ public final class RegionMonitor implements AutoCloseable {
 
   private record Assignment(List<List<TableSplit>> splits, int maxTasks) {}
 
-  public RegionMonitor(SourceConfig config, ConnectorContext context) {
+  public RegionMonitor(SourceConfig config, Runnable reconfigure, Consumer<Exception> onFailure) {
     this.config = config;
-    this.context = context;
+    this.reconfigure = reconfigure;
+    this.onFailure = onFailure;
     client = HBaseClient.open(config.connection());
     master = new MasterCalls(client, Ticker.systemTicker());
     backoff = new RetryBackoff(config.connection().retryTimeoutMillis(), Ticker.systemTicker());
@@ -64,7 +66,7 @@ public final class RegionMonitor implements AutoCloseable {
    * During an outage it starts with no tables, and so with no tasks until HBase answers. Connect
    * does not stop a connector that has failed, so a failure closes the monitor.
    */
-  @SuppressWarnings("FutureReturnValueIgnored") // Every failure goes to the context.
+  @SuppressWarnings("FutureReturnValueIgnored") // Every failure is passed on.
   public void start() {
     try {
       look();
@@ -99,13 +101,13 @@ public final class RegionMonitor implements AutoCloseable {
       Assignment known = last;
       if (known != null && assignor.outgrew(known.splits, known.maxTasks)) {
         log.info("Tables or regions have changed, so they are assigned again.");
-        context.requestTaskReconfiguration();
+        reconfigure.run();
       }
     } catch (RuntimeException | Error e) {
       if (!thread.isShutdown()) {
         thread.shutdown();
         client.close();
-        context.raiseError(e instanceof Exception known ? known : new ConnectException(e));
+        onFailure.accept(e instanceof Exception known ? known : new ConnectException(e));
       }
     }
   }

@@ -6,6 +6,7 @@ import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.config.Settings;
 import io.hbaseconnect.common.connection.ConnectionSettings;
 import io.hbaseconnect.common.connection.Login;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -24,14 +25,28 @@ import org.apache.kafka.common.config.ConfigDef;
  * @param principal the connector's own, if the cluster has Kerberos
  */
 public record LogSettings(
-    String peer, Optional<String> host, List<Integer> ports, Optional<String> principal) {
+    String peer,
+    Optional<String> host,
+    List<Integer> ports,
+    Optional<String> principal,
+    Limits limits) {
   public static final String CAPTURE = "capture";
   public static final String HOST = "capture.log.host";
   public static final String PORTS = "capture.log.ports";
   public static final String PEER = "capture.log.peer";
+  public static final String TIMEOUT = "capture.log.timeout.ms";
+  public static final String BACKLOG = "capture.log.backlog.files";
 
   private static final Pattern PORT_RANGE = Pattern.compile("(\\d{1,5})(?:\\s*-\\s*(\\d{1,5}))?");
   private static final int MAX_PORT = 65_535;
+
+  /** What one region server may suffer from the peer before it is removed. */
+  public record Limits(long timeoutMillis, int backlogFiles) {
+    /** A peer that keeps failing then exists for a sixth of the time. */
+    public long retryMillis() {
+      return 5 * Math.min(timeoutMillis, Duration.ofDays(1).toMillis());
+    }
+  }
 
   private enum Capture {
     POLL,
@@ -58,6 +73,18 @@ public record LogSettings(
             PEER,
             null,
             "The replication peer's id. Without it `connect_` and the connector's name.")
+        .millis(
+            TIMEOUT,
+            120_000,
+            10_000,
+            "If a region server can deliver nothing for so long, the peer is removed and the source"
+                + " polls. It tries again after five times as long.")
+        .count(
+            BACKLOG,
+            50,
+            1,
+            Integer.MAX_VALUE,
+            "The same happens if one region server holds back more log files than this.")
         .done();
   }
 
@@ -93,7 +120,11 @@ public record LogSettings(
         settings.items(PORTS).stream().flatMap(LogSettings::ports).distinct().toList();
     return Optional.of(
         new LogSettings(
-            peer, settings.text(HOST), ports.isEmpty() ? List.of(0) : ports, principal));
+            peer,
+            settings.text(HOST),
+            ports.isEmpty() ? List.of(0) : ports,
+            principal,
+            new Limits(settings.getLong(TIMEOUT), settings.getInt(BACKLOG))));
   }
 
   /** The digest keeps apart the names that differ only in what an id cannot hold. */

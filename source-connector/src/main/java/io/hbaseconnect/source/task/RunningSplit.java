@@ -163,13 +163,13 @@ final class RunningSplit {
   }
 
   /** What tells the command line of this split, once it has a state. */
-  Optional<StateStore.StateCell> report(LongSupplier logBacklog) {
+  Optional<StateStore.StateCell> report(Map<String, LongSupplier> logGauges) {
     return pipeline
         .filter(opened -> opened.state().isPresent())
         .map(
             opened -> {
               Map<String, Long> all =
-                  new HashMap<>(Maps.transformValues(gauges(logBacklog), LongSupplier::getAsLong));
+                  new HashMap<>(Maps.transformValues(gauges(logGauges), LongSupplier::getAsLong));
               all.put(TaskReport.OTHER_KEYS, watcher.keepsOtherKeys() ? 1L : 0L);
               all.put(TaskReport.REFILLS, opened.sweep().orElseThrow().refills() ? 1L : 0L);
               split
@@ -188,7 +188,7 @@ final class RunningSplit {
             });
   }
 
-  Map<String, LongSupplier> gauges(LongSupplier logBacklog) {
+  Map<String, LongSupplier> gauges(Map<String, LongSupplier> logGauges) {
     SourceMetrics metrics = split.metrics();
     Map<String, LongSupplier> gauges = new HashMap<>();
     gauges.put("lag-ms", this::lagMillis);
@@ -214,7 +214,7 @@ final class RunningSplit {
         .ifPresent(
             changes -> {
               gauges.put("log-edits", changes::offered);
-              gauges.put("log-backlog-files", logBacklog);
+              gauges.putAll(logGauges);
             });
     return gauges;
   }

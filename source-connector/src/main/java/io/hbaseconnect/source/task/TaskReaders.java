@@ -31,6 +31,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.LongSupplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -111,14 +112,9 @@ public final class TaskReaders implements AutoCloseable {
             split
                 .loggedChanges()
                 .ifPresent(changes -> logged.put(split.table().getNameAsString(), changes)));
-    try {
-      receiver =
-          PeerConfig.of(config)
-              .map(peer -> new LogReceiver(peer, number, client, master, logged, queue::fail));
-    } catch (RuntimeException e) {
-      client.close();
-      throw e;
-    }
+    receiver =
+        PeerConfig.of(config)
+            .map(peer -> new LogReceiver(peer, number, client, logged, queue::fail));
     gauges =
         splits.stream()
             .map(
@@ -128,7 +124,7 @@ public final class TaskReaders implements AutoCloseable {
                         config.connectorName(),
                         number,
                         split.table(),
-                        split.gauges(this::logBacklog)))
+                        split.gauges(logGauges())))
             .toList();
   }
 
@@ -194,14 +190,14 @@ public final class TaskReaders implements AutoCloseable {
   /** The splits meet whatever keeps their reports from the state table, and wait or fail for it. */
   private long report() {
     try {
-      state.put(splits.stream().flatMap(split -> split.report(this::logBacklog).stream()).toList());
+      state.put(splits.stream().flatMap(split -> split.report(logGauges()).stream()).toList());
     } catch (KafkaException e) {
       log.debug("The task's reports were not written. {}", e.getMessage());
     }
     return TaskReport.INTERVAL.toMillis();
   }
 
-  private long logBacklog() {
-    return receiver.map(LogReceiver::backlogFiles).orElse(0L);
+  private Map<String, LongSupplier> logGauges() {
+    return receiver.map(LogReceiver::gauges).orElse(Map.of());
   }
 }

@@ -12,6 +12,9 @@ import io.hbaseconnect.source.state.StateFormat;
 import io.hbaseconnect.source.state.StateRows;
 import io.hbaseconnect.source.state.StateRows.Kind;
 import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
 
 /** The two rows that a connector has in the state table for log capture, and their cells. */
 public record LogRows(String connector) {
@@ -22,9 +25,30 @@ public record LogRows(String connector) {
    *     too
    */
   public record Peer(String id, String secret) {
+    private static final int SECRET_BYTES = 16;
+
+    public static Peer withNewSecret(String id) {
+      byte[] secret = new byte[SECRET_BYTES];
+      new SecureRandom().nextBytes(secret);
+      return new Peer(id, HexFormat.of().formatHex(secret));
+    }
+
     @Override
     public String toString() {
       return id;
+    }
+  }
+
+  /**
+   * What the instance of a connector that keeps its peer says of it.
+   *
+   * @param keeper a random number of that instance
+   * @param backlogFiles what all servers hold back, beyond the logs that they are writing
+   * @param problem why the source polls, with the remedy
+   */
+  public record PeerReport(long keeper, long backlogFiles, Optional<String> problem) {
+    public static PeerReport removing(long keeper) {
+      return new PeerReport(keeper, 0, Optional.of("The peer is being removed."));
     }
   }
 
@@ -49,6 +73,22 @@ public record LogRows(String connector) {
   public static Peer readPeer(byte[] value) {
     ByteBuffer body = StateFormat.open(value);
     return new Peer(new String(sized(body), UTF_8), new String(sized(body), UTF_8));
+  }
+
+  public static byte[] write(PeerReport report) {
+    ByteArrayDataOutput body = ByteStreams.newDataOutput();
+    body.writeLong(report.keeper);
+    body.writeLong(report.backlogFiles);
+    putSized(body, report.problem.orElse("").getBytes(UTF_8));
+    return StateFormat.seal(ByteBuffer.wrap(body.toByteArray()));
+  }
+
+  public static PeerReport readReport(byte[] value) {
+    ByteBuffer body = StateFormat.open(value);
+    return new PeerReport(
+        body.getLong(),
+        body.getLong(),
+        Optional.of(new String(sized(body), UTF_8)).filter(text -> !text.isEmpty()));
   }
 
   public static byte[] write(Portion portion) {

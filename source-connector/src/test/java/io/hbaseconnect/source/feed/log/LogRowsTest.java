@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.ImmutableListMultimap;
 import io.hbaseconnect.source.offset.RowKey;
 import java.util.HexFormat;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** The golden bytes follow the manual's description, and were not made by this code. */
 class LogRowsTest {
   private static final String PEER = "01000000017000000001736f352f27";
+  private static final String REPORT = "0100000000000000070000000000000003000000026e6fbd6cf3b4";
   private static final String PORTION =
       "01000000000000000900000001740000000100000001610000000000000003000000000000000100000000000000020120415a7f";
 
@@ -25,6 +27,14 @@ class LogRowsTest {
 
     assertThat(HexFormat.of().formatHex(LogRows.write(peer))).isEqualTo(PEER);
     assertThat(LogRows.readPeer(HexFormat.of().parseHex(PEER))).isEqualTo(peer).hasToString("p");
+  }
+
+  @Test
+  void reportKeepsItsBytes() {
+    LogRows.PeerReport report = new LogRows.PeerReport(7, 3, Optional.of("no"));
+
+    assertThat(HexFormat.of().formatHex(LogRows.write(report))).isEqualTo(REPORT);
+    assertThat(LogRows.readReport(HexFormat.of().parseHex(REPORT))).isEqualTo(report);
   }
 
   @Test

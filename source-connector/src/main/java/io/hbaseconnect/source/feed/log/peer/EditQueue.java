@@ -57,6 +57,11 @@ public final class EditQueue {
     }
   }
 
+  /** Skips a number, by which each task sees that edits may have been left out. */
+  void addGap() {
+    table.call("write", hbase -> hbase.incrementColumnValue(row, FAMILY, COUNT, 1));
+  }
+
   /** The next few portions after one, up to the last. None if the first of them is gone. */
   public List<Portion> read(long after, long last) {
     long[] numbers = LongStream.rangeClosed(after + 1, last).limit(SLOTS_PER_CALL).toArray();

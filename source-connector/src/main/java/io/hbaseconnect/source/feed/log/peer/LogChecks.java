@@ -1,17 +1,20 @@
 package io.hbaseconnect.source.feed.log.peer;
 
+import static org.apache.hadoop.hbase.ClusterMetrics.Option.HBASE_VERSION;
+
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.source.config.LogSettings;
-import io.hbaseconnect.source.feed.log.LogRows;
-import io.hbaseconnect.source.store.StateTable;
+import io.hbaseconnect.source.feed.log.LogRows.Peer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
+import java.util.EnumSet;
 import java.util.List;
 import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.util.VersionInfo;
 
 /**
  * What {@code capture=log} needs of a cluster. A refusal is an {@link InvalidSetting} with its
@@ -23,17 +26,19 @@ public final class LogChecks {
   public static void requirePeer(PeerConfig config, List<TableName> tables, HBaseClient client) {
     ReplicationPeers peers = new ReplicationPeers(client);
     try {
+      requireSender(client);
       peers.find(config);
     } catch (HBaseFailure e) {
       if (!e.isDenied()) {
         throw e;
-      } else if (!peers.backlogs().containsKey(config.log().peer())) {
+      } else if (!peers.queues().containsKey(config.log().peer())) {
         if (config.log().principal().isPresent()) {
-          peers.claim(
-              config,
-              new PeerRecord(
-                  new StateTable(client, config.source().stateTable()),
-                  new LogRows(config.source().connectorName())));
+          // No region server may read nodes that a stranger has made, so they come before the peer.
+          Peer peer =
+              PeerRecord.of(client, config.source()).claim(Peer.withNewSecret(config.log().peer()));
+          try (PeerNodes nodes = new PeerNodes(client.settings(), peer)) {
+            nodes.create();
+          }
         }
         throw new InvalidSetting(
             LogSettings.PEER,
@@ -45,7 +50,24 @@ public final class LogChecks {
     }
   }
 
-  /** Only a call from a region server could show a firewall, and the peer's backlog then does. */
+  /** HBase 3 asks a peer's master for its servers, and reads no nodes. */
+  static void requireSender(HBaseClient client) {
+    String version =
+        client
+            .call(
+                "ask HBase for its version",
+                hbase -> hbase.getAdmin().getClusterMetrics(EnumSet.of(HBASE_VERSION)))
+            .getHBaseVersion();
+    if (version != null && VersionInfo.compareVersion(version, "2.999") > 0) {
+      throw new InvalidSetting(
+          LogSettings.CAPTURE,
+          "The region servers of HBase "
+              + version
+              + " cannot send their log to the tasks. Use poll on this cluster.");
+    }
+  }
+
+  /** Only a call from a region server could show a firewall, and {@link PeerHealth} then does. */
   public static void requireReachable(LogSettings settings, HBaseClient client) {
     ListenAddress own = ListenAddress.of(settings);
     if (own.address().isLoopbackAddress()) {

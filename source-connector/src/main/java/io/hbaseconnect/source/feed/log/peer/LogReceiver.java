@@ -8,14 +8,11 @@ import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
-import io.hbaseconnect.source.assignment.MasterCalls;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.feed.log.LogRows;
 import io.hbaseconnect.source.feed.log.LogRows.Peer;
+import io.hbaseconnect.source.feed.log.LogRows.PeerReport;
 import io.hbaseconnect.source.feed.log.LogRows.Portion;
 import io.hbaseconnect.source.feed.log.LoggedChanges;
-import io.hbaseconnect.source.feed.log.peer.ReplicationPeers.Backlog;
-import io.hbaseconnect.source.store.StateTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +21,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,23 +37,22 @@ public final class LogReceiver implements AutoCloseable {
 
   private static final Duration QUEUE_INTERVAL = Duration.ofMillis(250);
   private static final Duration PRESENCE_INTERVAL = Duration.ofSeconds(1);
-
-  /** The master's answer tells of every region. */
-  private static final Duration BACKLOG_INTERVAL = Duration.ofSeconds(30);
+  private static final Duration REPORT_INTERVAL = Duration.ofSeconds(5);
 
   private final PeerConfig config;
   private final HBaseClient client;
-  private final MasterCalls master;
   private final Map<String, LoggedChanges> readers;
   private final Consumer<Throwable> onFailure;
   private final PeerRecord record;
   private final EditQueue queue;
-  private final EditListener listener;
+  private final ThreadFactory factory;
   private final ScheduledExecutorService threads;
   private final RetryBackoff presenceBackoff = new RetryBackoff(-1, Ticker.systemTicker());
+  private volatile @Nullable EditListener listener;
   private volatile @Nullable PeerNodes nodes;
   private volatile boolean hasPeer;
-  private volatile long backlogFiles;
+  private volatile Optional<PeerReport> report = Optional.empty();
+  private boolean warned;
 
   /** The last portion that has been read; negative while it is not known where to begin. */
   private long position = -1;
@@ -67,41 +65,41 @@ public final class LogReceiver implements AutoCloseable {
       PeerConfig config,
       int task,
       HBaseClient client,
-      MasterCalls master,
       Map<String, LoggedChanges> readers,
       Consumer<Throwable> onFailure) {
     this.config = config;
     this.client = client;
-    this.master = master;
     this.readers = readers;
     this.onFailure = onFailure;
     SourceConfig source = config.source();
-    StateTable state = new StateTable(client, source.stateTable());
-    LogRows rows = new LogRows(source.connectorName());
-    record = new PeerRecord(state, rows);
-    queue = new EditQueue(state, rows);
-    ThreadFactory factory = ConnectorThreads.source(source.connectorName() + "-" + task + "-log");
-    listener = new EditListener(config.log(), factory, queue::add);
+    record = PeerRecord.of(client, source);
+    queue = new EditQueue(record.table(), record.rows());
+    factory = ConnectorThreads.source(source.connectorName() + "-" + task + "-log");
     threads = Executors.newScheduledThreadPool(2, factory);
   }
 
   public void start() {
-    log.info("The task takes HBase's log at {}.", listener.name().getAddress());
-    listener.start();
     repeat(this::keepPresent, PRESENCE_INTERVAL);
     repeat(this::readQueue, QUEUE_INTERVAL);
-    repeat(this::readBacklog, BACKLOG_INTERVAL);
+    repeat(this::readReport, REPORT_INTERVAL);
   }
 
-  /** The log files that the region servers hold back for the peer. */
-  public long backlogFiles() {
-    return backlogFiles;
+  /** What the connector says of its peer, by the names in JMX. */
+  public Map<String, LongSupplier> gauges() {
+    return Map.of(
+        "log-backlog-files",
+        () -> report.map(PeerReport::backlogFiles).orElse(0L),
+        "log-active",
+        () -> report.filter(known -> known.problem().isEmpty()).isPresent() ? 1 : 0);
   }
 
   @Override
   public void close() {
     threads.shutdownNow();
-    listener.close();
+    EditListener open = listener;
+    if (open != null) {
+      open.close();
+    }
     leave();
   }
 
@@ -122,14 +120,13 @@ public final class LogReceiver implements AutoCloseable {
         MILLISECONDS);
   }
 
-  /**
-   * The connector makes the peer, and an operator can remove it. Without one the task only polls.
-   */
+  /** The connector adds and removes the peer. Without one the task only polls. */
   private void keepPresent() {
     long start = System.nanoTime();
     try {
-      PeerNodes current = nodes == null ? join() : nodes;
-      if (current != null && !current.register(listener.name())) {
+      EditListener open = listener == null ? listen() : listener;
+      PeerNodes current = nodes == null ? join(open) : nodes;
+      if (open != null && current != null && !current.register(open.name())) {
         leave();
       }
       presenceBackoff.ended();
@@ -137,23 +134,40 @@ public final class LogReceiver implements AutoCloseable {
       leave();
       presenceBackoff.failed(e, start);
     } catch (InvalidSetting e) {
-      // The nodes may have been made anew, with another secret. If not, the connector fails for it.
+      // The nodes may have been made anew, with another secret. If not, the connector says so.
       log.debug("The task cannot name itself to the region servers. {}", e.getMessage());
       leave();
     } finally {
       if (threads.isShutdown()) {
-        leave();
+        close();
       }
     }
   }
 
-  private @Nullable PeerNodes join() {
-    Optional<Peer> peer = record.read().filter(noted -> noted.id().equals(config.log().peer()));
-    if (peer.isEmpty()) {
+  /** A task without a port still gets the edits that the others take. */
+  private @Nullable EditListener listen() {
+    try {
+      EditListener open = new EditListener(config.log(), factory, queue::add);
+      listener = open;
+      log.info("The task takes HBase's log at {}.", open.name().getAddress());
+      open.start();
+      return open;
+    } catch (KafkaException e) {
+      if (!warned) {
+        log.warn("{} If no task listens, the source polls.", e.getMessage());
+      }
+      warned = true;
       return null;
     }
-    listener.admit(new EditListener.Admission(kerberos(), peer.get()));
-    hasPeer = true;
+  }
+
+  private @Nullable PeerNodes join(@Nullable EditListener open) {
+    Optional<Peer> peer = record.read().filter(noted -> noted.id().equals(config.log().peer()));
+    hasPeer |= peer.isPresent();
+    if (peer.isEmpty() || open == null) {
+      return null;
+    }
+    open.admit(new EditListener.Admission(kerberos(), peer.get()));
     // The queue's end is known before any server can find this task.
     readQueue();
     nodes = new PeerNodes(client.settings(), peer.get());
@@ -204,17 +218,11 @@ public final class LogReceiver implements AutoCloseable {
     }
   }
 
-  private void readBacklog() {
+  private void readReport() {
     try {
-      master
-          .ask(asked -> new ReplicationPeers(asked).backlogs())
-          .map(all -> all.getOrDefault(config.log().peer(), new Backlog(0, 0)))
-          .ifPresent(backlog -> backlogFiles = backlog.files());
-    } catch (HBaseFailure e) {
-      if (!e.isDenied()) {
-        throw e;
-      }
-      backlogFiles = -1;
+      report = record.report();
+    } catch (KafkaException e) {
+      log.debug("The readers of the state table report this too. {}", e.getMessage());
     }
   }
 }

@@ -11,6 +11,7 @@ import io.hbaseconnect.source.feed.log.ReplicationCall;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HConstants;
@@ -42,15 +43,27 @@ public record PeerConfig(SourceConfig source, LogSettings log) {
     return source.log().map(log -> new PeerConfig(source, log));
   }
 
-  /** What an operator must know of any peer. */
-  public String cost() {
-    return "While no task takes the log, the region servers keep all their log files for the peer "
-        + log.peer()
-        + ", without limit. After you delete the connector, or if it stays stopped, run:"
-        + " hbase-connect peer remove CONFIG --yes";
+  /** For a user who may not remove peers. */
+  static String removalRemedy(String peer) {
+    return "The user may not remove the peer "
+        + peer
+        + ", for which the region servers keep all their log files. An administrator runs"
+        + " remove_peer "
+        + quoted(peer)
+        + " in the HBase shell.";
   }
 
-  public String clusterKey() {
+  /** Whether the senders of a peer that exists call as those of the wanted one would. */
+  static boolean sendsAlike(ReplicationPeerConfig found, ReplicationPeerConfig wanted) {
+    return found.getClusterKey().equals(wanted.getClusterKey())
+        && found.getConfiguration().entrySet().containsAll(wanted.getConfiguration().entrySet());
+  }
+
+  static Set<TableName> tables(ReplicationPeerConfig peer) {
+    return peer.getTableCFsMap() == null ? Set.of() : peer.getTableCFsMap().keySet();
+  }
+
+  private String clusterKey() {
     Configuration client = source.connection().configuration();
     client.set(ConnectionSettings.ZNODE, PeerNodes.path(source.connection(), log.peer()));
     return ZKConfig.getZooKeeperClusterKey(client);
@@ -85,9 +98,9 @@ public record PeerConfig(SourceConfig source, LogSettings log) {
             .collect(joining(", ", ", CONFIG => {", "}"));
   }
 
-  ReplicationPeerConfig build(String clusterKey, List<TableName> tables, String secret) {
+  ReplicationPeerConfig build(List<TableName> tables, String secret) {
     return ReplicationPeerConfig.newBuilder()
-        .setClusterKey(clusterKey)
+        .setClusterKey(clusterKey())
         .setReplicateAllUserTables(false)
         .setTableCFsMap(Maps.toMap(tables, table -> List.of()))
         .putAllConfiguration(settings(secret))

@@ -4,37 +4,46 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
+import com.google.common.primitives.Longs;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.hbaseconnect.common.ConnectorThreads;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
 import io.hbaseconnect.source.config.SourceConfig;
-import io.hbaseconnect.source.feed.log.LogRows;
 import io.hbaseconnect.source.feed.log.LogRows.Peer;
+import io.hbaseconnect.source.feed.log.LogRows.PeerReport;
 import io.hbaseconnect.source.state.DamagedState;
-import io.hbaseconnect.source.store.StateTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.connect.connector.ConnectorContext;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives a connector the peer that its config asks for: one for its tables under {@code
- * capture=log}, and else none. It acts at the start and when the tables change, so a peer that an
- * operator removes stays away until then.
+ * Gives one instance of a connector the peer that its config asks for, as long as it runs. Region
+ * servers keep all their log files for a peer that takes nothing, and Connect does not say whether
+ * a connector that stops will return. So every stop removes the peer.
  */
 public final class PeerKeeper implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(PeerKeeper.class);
-  private static final Duration INTERVAL = Duration.ofSeconds(1);
+  private static final long SHORTEST_PAUSE_MILLIS = 1000;
+  private static final long LONGEST_PAUSE_MILLIS = 15_000;
+
+  /** Connect gives a connector five seconds to stop. */
+  private static final Duration CLOSE_LIMIT = Duration.ofSeconds(4);
+
+  /** If HBase is away when the connector stops, its worker goes on trying for so long. */
+  private static final Duration REMOVAL_LIMIT = Duration.ofMinutes(30);
 
   /**
    * A peer whose tasks still listen after this time is that of a connector with the same name in
@@ -43,6 +52,8 @@ public final class PeerKeeper implements AutoCloseable {
   private static final Duration OWN_TASKS_END = Duration.ofMinutes(1);
 
   private final Stopwatch age = Stopwatch.createStarted();
+  private final long keeper = ThreadLocalRandom.current().nextLong();
+  private final CountDownLatch stopped = new CountDownLatch(1);
   private final SourceConfig source;
   private final Optional<PeerConfig> wanted;
   private final Supplier<Optional<List<TableName>>> tables;
@@ -50,9 +61,8 @@ public final class PeerKeeper implements AutoCloseable {
   private final HBaseClient client;
   private final ReplicationPeers peers;
   private final PeerRecord record;
-  private final RetryBackoff backoff;
-  private final ScheduledExecutorService thread;
-  private @Nullable List<TableName> kept;
+  private final Thread thread;
+  private boolean removedUnwanted;
 
   /** The supplier gives the connector's tables once they are known. */
   public PeerKeeper(
@@ -63,64 +73,45 @@ public final class PeerKeeper implements AutoCloseable {
     wanted = PeerConfig.of(source);
     client = HBaseClient.open(source.connection());
     peers = new ReplicationPeers(client);
-    record =
-        new PeerRecord(
-            new StateTable(client, source.stateTable()), new LogRows(source.connectorName()));
-    backoff = new RetryBackoff(-1, Ticker.systemTicker());
-    thread =
-        Executors.newSingleThreadScheduledExecutor(ConnectorThreads.source(source.connectorName()));
+    record = PeerRecord.of(client, source);
+    thread = ConnectorThreads.source(source.connectorName()).newThread(this::run);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Every failure goes to the context.
   public void start() {
-    thread.scheduleWithFixedDelay(this::watch, 0, INTERVAL.toMillis(), MILLISECONDS);
+    thread.start();
   }
 
   @Override
   public void close() {
-    thread.shutdownNow();
-    client.close();
-    wanted.ifPresent(config -> log.warn("The connector stops on this worker. {}", config.cost()));
+    stopped.countDown();
+    if (wanted.isPresent()) {
+      Uninterruptibles.joinUninterruptibly(thread, CLOSE_LIMIT);
+    } else {
+      client.close();
+    }
   }
 
-  private void watch() {
-    try {
-      tables.get().filter(found -> !found.equals(kept)).ifPresent(this::attempt);
+  private void run() {
+    try (client) {
+      wanted.ifPresentOrElse(this::supervise, () -> repeat(found -> removeUnwanted()));
     } catch (RuntimeException | Error e) {
-      if (!thread.isShutdown()) {
-        rest();
-        context.raiseError(e instanceof Exception known ? known : new ConnectException(e));
-      }
+      context.raiseError(e instanceof Exception known ? known : new ConnectException(e));
     }
   }
 
-  private void attempt(List<TableName> found) {
-    long start = System.nanoTime();
-    try {
-      Optional<Peer> unwanted =
-          noted()
-              .filter(
-                  peer -> wanted.filter(config -> config.log().peer().equals(peer.id())).isEmpty());
-      if (unwanted.isPresent() && !hasReceivers(unwanted.get())) {
-        remove(unwanted.get());
-      } else if (unwanted.isPresent() && age.elapsed().compareTo(OWN_TASKS_END) < 0) {
-        return;
-      }
-      wanted.ifPresentOrElse(
-          config -> keep(config, found.stream().filter(source::followsLog).toList()), this::rest);
-      kept = found;
-      backoff.ended();
-    } catch (HBaseFailure e) {
-      if (!thread.isShutdown()) {
-        backoff.failed(e, start);
-      }
+  /** A peer that the config no longer asks for was left by a worker that died. True when done. */
+  private boolean removeUnwanted() {
+    Optional<Peer> unwanted =
+        noted().filter(peer -> wanted.filter(own -> own.log().peer().equals(peer.id())).isEmpty());
+    if (unwanted.isEmpty() || removedUnwanted) {
+      return true;
+    } else if (peers.hasReceivers(unwanted.get().id())) {
+      return age.elapsed().compareTo(OWN_TASKS_END) >= 0;
     }
-  }
-
-  private boolean hasReceivers(Peer peer) {
-    try (PeerNodes nodes = new PeerNodes(client.settings(), peer)) {
-      return nodes.hasReceivers();
-    }
+    record.takeOver(PeerReport.removing(keeper));
+    remove(unwanted.get().id());
+    removedUnwanted = true;
+    return true;
   }
 
   /** A user who cannot use the state table has made no peer, and a task says what it lacks. */
@@ -133,44 +124,100 @@ public final class PeerKeeper implements AutoCloseable {
     }
   }
 
-  private void keep(PeerConfig config, List<TableName> followed) {
-    Peer peer = peers.claim(config, record);
-    try {
-      peers.put(config, followed, peer.secret());
-      log.info("The peer {} brings the log of {}. {}", peer, followed, config.cost());
-    } catch (HBaseFailure e) {
-      if (!e.isDenied()) {
-        throw e;
-      } else if (!peers.backlogs().containsKey(peer.id())) {
-        log.warn(
-            "The user may not add the peer {}, so the tasks poll. {}",
-            peer,
-            config.remedy(followed));
+  private void supervise(PeerConfig config) {
+    try (PeerSupervisor supervisor = new PeerSupervisor(config, client, record, keeper)) {
+      repeat(
+          found -> {
+            try {
+              removeUnwanted();
+            } finally {
+              supervisor.look(found.stream().filter(source::followsLog).toList());
+            }
+            return false;
+          });
+    } finally {
+      leave(config.log().peer());
+    }
+  }
+
+  /** Until the step is done or the connector stops. An outage is waited out. */
+  private void repeat(Predicate<List<TableName>> step) {
+    RetryBackoff backoff = new RetryBackoff(-1, Ticker.systemTicker());
+    for (long pause = 0;
+        !Uninterruptibles.awaitUninterruptibly(stopped, pause, MILLISECONDS);
+        pause = pauseMillis()) {
+      long start = System.nanoTime();
+      try {
+        if (tables.get().filter(step).isPresent()) {
+          return;
+        }
+        backoff.ended();
+      } catch (HBaseFailure e) {
+        if (stopped.getCount() > 0) {
+          backoff.failed(e, start);
+        }
       }
     }
   }
 
-  private void remove(Peer peer) {
+  /**
+   * The first looks come sooner, as the instance before this one may still be removing the peer.
+   */
+  private long pauseMillis() {
+    long timeout = wanted.map(config -> config.log().limits().timeoutMillis()).orElse(0L);
+    return Longs.constrainToRange(
+        Math.min(age.elapsed(MILLISECONDS), timeout) / 4,
+        SHORTEST_PAUSE_MILLIS,
+        LONGEST_PAUSE_MILLIS);
+  }
+
+  private void leave(String id) {
+    RetryBackoff backoff = new RetryBackoff(REMOVAL_LIMIT.toMillis(), Ticker.systemTicker());
     try {
-      peers.removeAll(record);
-      log.info("The peer {} has been removed, as the config no longer asks for it.", peer);
-    } catch (HBaseFailure e) {
-      if (!e.isDenied()) {
-        throw e;
-      } else if (peers.backlogs().containsKey(peer.id())) {
-        log.warn(
-            "The user may not remove the peer {}, for which the region servers keep all their log"
-                + " files. An administrator runs remove_peer '{}' in the HBase shell.",
-            peer,
-            peer);
-      } else {
-        peers.forget(record, peer);
+      while (true) {
+        long start = System.nanoTime();
+        try {
+          remove(id);
+          return;
+        } catch (HBaseFailure e) {
+          backoff.failed(e, start);
+          Uninterruptibles.sleepUninterruptibly(Duration.ofNanos(backoff.pauseNanos()));
+        }
       }
+    } catch (KafkaException e) {
+      log.warn(
+          "The peer {} may be left, and the region servers then keep all their log files. Run"
+              + " hbase-connect peer list.",
+          id,
+          e);
     }
   }
 
-  private void rest() {
-    thread.shutdown();
-    client.close();
+  private void remove(String id) {
+    try {
+      if (source.connectorName().equals(peers.ours().get(id)) && !hasSuccessor()) {
+        peers.remove(id);
+        log.info("The peer {} has been removed.", id);
+      }
+    } catch (HBaseFailure e) {
+      if (!e.isDenied()) {
+        throw e;
+      } else if (peers.queues().containsKey(id)) {
+        log.warn("{}", PeerConfig.removalRemedy(id));
+        record.report().filter(own -> own.keeper() == keeper).ifPresent(record::release);
+        return;
+      }
+    }
+    peers.forget(record, id, keeper);
+  }
+
+  /** In doubt the peer goes, as a successor would add it again. */
+  private boolean hasSuccessor() {
+    try {
+      return record.report().filter(report -> report.keeper() != keeper).isPresent();
+    } catch (KafkaException e) {
+      log.debug("The state table tells of no successor. {}", e.getMessage());
+      return false;
+    }
   }
 }

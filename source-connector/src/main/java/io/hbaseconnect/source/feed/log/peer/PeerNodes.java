@@ -88,11 +88,13 @@ final class PeerNodes implements AutoCloseable {
   void create() {
     byte[] clusterId =
         new ClusterId(UUID.nameUUIDFromBytes(path.getBytes(UTF_8)).toString()).toByteArray();
-    unlessThere(Op.create(root, null, SHARED, CreateMode.PERSISTENT));
-    unlessThere(
-        Op.create(path, null, guarded, CreateMode.PERSISTENT),
-        Op.create(path + "/hbaseid", clusterId, Arrays.asList(READABLE), CreateMode.PERSISTENT),
-        Op.create(path + "/rs", null, guarded, CreateMode.PERSISTENT));
+    if (!exists(path + "/rs")) {
+      unlessThere(Op.create(root, null, SHARED, CreateMode.PERSISTENT));
+      unlessThere(
+          Op.create(path, null, guarded, CreateMode.PERSISTENT),
+          Op.create(path + "/hbaseid", clusterId, Arrays.asList(READABLE), CreateMode.PERSISTENT),
+          Op.create(path + "/rs", null, guarded, CreateMode.PERSISTENT));
+    }
     // Nobody else can know the digest, so nodes that were there before are the connector's own.
     if (!run(() -> zookeeper.getACL(path, null)).equals(guarded)
         || !Arrays.equals(

@@ -1,20 +1,24 @@
 package io.hbaseconnect.source.feed.log.peer;
 
+import static org.apache.hadoop.hbase.ClusterMetrics.Option.LIVE_SERVERS;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.source.config.LogSettings;
 import io.hbaseconnect.source.feed.log.LogRows.Peer;
+import io.hbaseconnect.source.feed.log.LogRows.PeerReport;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import org.apache.hadoop.hbase.ClusterMetrics;
-import org.apache.hadoop.hbase.TableName;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.hadoop.hbase.ReplicationPeerNotFoundException;
+import org.apache.hadoop.hbase.ServerMetrics;
 import org.apache.hadoop.hbase.replication.ReplicationLoadSource;
 import org.apache.hadoop.hbase.replication.ReplicationPeerConfig;
 import org.apache.hadoop.hbase.replication.ReplicationPeerDescription;
@@ -25,36 +29,37 @@ import org.slf4j.LoggerFactory;
 public record ReplicationPeers(HBaseClient client) {
   private static final Logger log = LoggerFactory.getLogger(ReplicationPeers.class);
 
-  /**
-   * What the region servers hold back for a peer.
-   *
-   * @param files the log files beyond those that are being written
-   * @param lagMillis the age of the oldest edit that a server has read and not delivered
-   */
-  public record Backlog(long files, long lagMillis) {
-    private static Backlog of(ReplicationLoadSource queue) {
-      return new Backlog(
-          Math.max(0, queue.getSizeOfLogQueue() - (queue.isRecovered() ? 0 : 1)),
-          queue.getReplicationLag());
+  /** By the peers' ids. It needs no rights, and so tells any user which peers there are. */
+  public ListMultimap<String, SenderQueue> queues() {
+    ListMultimap<String, SenderQueue> queues = ArrayListMultimap.create();
+    for (ServerMetrics server :
+        client
+            .call(
+                "read the replication queues",
+                hbase -> hbase.getAdmin().getClusterMetrics(EnumSet.of(LIVE_SERVERS)))
+            .getLiveServerMetrics()
+            .values()) {
+      for (ReplicationLoadSource load : server.getReplicationLoadSourceList()) {
+        queues.put(
+            load.getPeerID(),
+            new SenderQueue(
+                server.getServerName().getServerName(),
+                load.getQueueId(),
+                load.isRecovered(),
+                load.getSizeOfLogQueue(),
+                load.getOPsShipped(),
+                load.getReplicationLag(),
+                load.isRunning()));
+      }
     }
-
-    private Backlog and(Backlog other) {
-      return new Backlog(files + other.files, Math.max(lagMillis, other.lagMillis));
-    }
+    return queues;
   }
 
-  /** By the peers' ids. It needs no rights, and so tells any user which peers there are. */
-  public Map<String, Backlog> backlogs() {
-    return client
-        .call(
-            "read the replication queues",
-            hbase ->
-                hbase.getAdmin().getClusterMetrics(EnumSet.of(ClusterMetrics.Option.LIVE_SERVERS)))
-        .getLiveServerMetrics()
-        .values()
-        .stream()
-        .flatMap(server -> server.getReplicationLoadSourceList().stream())
-        .collect(Collectors.toMap(ReplicationLoadSource::getPeerID, Backlog::of, Backlog::and));
+  /** Whether any task listens for a peer, of whichever user and Connect cluster. */
+  public boolean hasReceivers(String id) {
+    try (PeerNodes nodes = new PeerNodes(client.settings(), Peer.withNewSecret(id))) {
+      return nodes.hasReceivers();
+    }
   }
 
   /** The connector of each peer that one has made, by the peer's id. */
@@ -86,80 +91,55 @@ public record ReplicationPeers(HBaseClient client) {
     return found;
   }
 
-  /**
-   * Notes a connector's peer and makes its nodes. That comes before the peer, so that no region
-   * server reads nodes that a stranger has made.
-   */
-  public Peer claim(PeerConfig config, PeerRecord record) {
-    Peer peer = record.readOrAdd(config.log().peer());
-    if (!peer.id().equals(config.log().peer())) {
-      throw new InvalidSetting(
-          LogSettings.PEER,
-          "The connector still has the peer "
-              + peer
-              + ". An administrator first runs: hbase-connect peer remove");
-    }
-    try (PeerNodes nodes = new PeerNodes(client.settings(), peer)) {
-      nodes.create();
-    }
-    return peer;
+  void add(String id, ReplicationPeerConfig peer) {
+    client.call("add the peer " + id, hbase -> hbase.getAdmin().addReplicationPeer(id, peer));
   }
 
-  /**
-   * Adds a connector's peer or brings it up to date. A change restarts its senders, so none is made
-   * without need.
-   */
-  void put(PeerConfig config, List<TableName> tables, String secret) {
-    String id = config.log().peer();
-    Optional<ReplicationPeerConfig> found = find(config);
-    ReplicationPeerConfig wanted =
-        config.build(
-            found.map(ReplicationPeerConfig::getClusterKey).orElse(config.clusterKey()),
-            tables,
-            secret);
-    if (found.isEmpty()) {
-      client.call("add the peer " + id, hbase -> hbase.getAdmin().addReplicationPeer(id, wanted));
-    } else if (!tables(found.get()).equals(tables(wanted))
-        || !found
-            .get()
-            .getConfiguration()
-            .entrySet()
-            .containsAll(wanted.getConfiguration().entrySet())) {
-      client.call(
-          "update the peer " + id,
-          hbase -> hbase.getAdmin().updateReplicationPeerConfig(id, wanted));
-    }
+  void update(String id, ReplicationPeerConfig peer) {
+    client.call(
+        "update the peer " + id, hbase -> hbase.getAdmin().updateReplicationPeerConfig(id, peer));
   }
 
-  /** Removes a connector's peers, and then their nodes and the note that leads to them. */
+  void remove(String id) {
+    client.unless(
+        ReplicationPeerNotFoundException.class,
+        "remove the peer " + id,
+        admin -> admin.removeReplicationPeer(id));
+  }
+
+  /** Removes a connector's peers, whoever keeps them. One that runs adds its peer again. */
   public void removeAll(PeerRecord record) {
-    ours()
-        .forEach(
-            (id, connector) -> {
-              if (connector.equals(record.rows().connector())) {
-                client.call(
-                    "remove the peer " + id, hbase -> hbase.getAdmin().removeReplicationPeer(id));
-              }
+    Maps.filterValues(ours(), record.rows().connector()::equals).keySet().forEach(this::remove);
+    long keeper = ThreadLocalRandom.current().nextLong();
+    record
+        .read()
+        .ifPresent(
+            peer -> {
+              record.takeOver(PeerReport.removing(keeper));
+              forget(record, peer.id(), keeper);
             });
-    record.read().ifPresent(peer -> forget(record, peer));
   }
 
-  /** For a peer that HBase no longer has. */
-  void forget(PeerRecord record, Peer peer) {
+  /** Removes the nodes and the note of a peer that HBase no longer has, unless another keeps it. */
+  void forget(PeerRecord record, String id, long keeper) {
+    PeerReport seen = record.report().orElse(null);
+    Optional<Peer> noted = record.read().filter(peer -> peer.id().equals(id));
+    if (noted.isPresent() && (seen == null || seen.keeper() == keeper)) {
+      removeNodes(noted.get());
+      record.remove(seen);
+    }
+  }
+
+  private void removeNodes(Peer peer) {
     try (PeerNodes nodes = new PeerNodes(client.settings(), peer)) {
       nodes.remove();
     } catch (InvalidSetting e) {
       log.warn("The nodes of peer {} stay, which does no harm. {}", peer, e.reason());
     }
-    record.remove();
   }
 
   private List<ReplicationPeerDescription> all() {
     return client.call(
         "list the replication peers", hbase -> hbase.getAdmin().listReplicationPeers());
-  }
-
-  private static Set<TableName> tables(ReplicationPeerConfig peer) {
-    return peer.getTableCFsMap() == null ? Set.of() : peer.getTableCFsMap().keySet();
   }
 }

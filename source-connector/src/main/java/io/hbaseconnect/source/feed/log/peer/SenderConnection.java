@@ -39,6 +39,8 @@ final class SenderConnection {
   /** A region server closes a connection sooner when it has nothing to send. */
   private static final Duration SENDER_LIMIT = Duration.ofMinutes(5);
 
+  private static final byte TLS_HANDSHAKE = 22;
+
   private final Socket socket;
   private final EditListener.Admission admission;
   private final Limits limits;
@@ -84,7 +86,9 @@ final class SenderConnection {
             });
     byte[] given = new byte[preamble.length];
     in.readFully(given);
-    if (!Arrays.equals(preamble, given)) {
+    if (given[0] == TLS_HANDSHAKE) {
+      throw new RefusedCallerException("calls over TLS, which the tasks do not take");
+    } else if (!Arrays.equals(preamble, given)) {
       throw new RefusedCallerException(
           "does not begin as HBase's calls do "
               + (kerberos == null ? "without" : "with")

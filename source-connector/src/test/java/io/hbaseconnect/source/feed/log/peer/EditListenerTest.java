@@ -30,7 +30,12 @@ class EditListenerTest {
   private final List<LogEdit> received = new CopyOnWriteArrayList<>();
   private final EditListener listener =
       new EditListener(
-          new LogSettings("p", Optional.of("localhost"), List.of(0), Optional.empty()),
+          new LogSettings(
+              "p",
+              Optional.of("localhost"),
+              List.of(0),
+              Optional.empty(),
+              new LogSettings.Limits(1000, 1)),
           Thread::new,
           edits -> {
             if (edits.values().stream().anyMatch(edit -> edit.oldest() == 13)) {
