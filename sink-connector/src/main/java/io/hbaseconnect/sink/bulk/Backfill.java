@@ -130,8 +130,17 @@ public final class Backfill implements AutoCloseable {
   }
 
   /** Begins no load for a while. The reason is one or more sentences. */
-  void rest(String reason) {
-    if (failures.failed(ticker.read())) {
+  void rest(String kind, String reason) {
+    report(failures.failed(ticker.read(), kind), reason);
+  }
+
+  /** Tells of a failure that has cost no load, and so needs no rest. */
+  void report(String kind, String reason) {
+    report(failures.isNews(kind), reason);
+  }
+
+  private void report(boolean news, String reason) {
+    if (news) {
       log.warn("The task goes on with puts, and tries a bulk load again later. {}", reason);
     } else {
       log.debug("Another bulk load has failed. {}", reason);
@@ -139,9 +148,10 @@ public final class Backfill implements AutoCloseable {
   }
 
   /** As {@link #rest}, and the records of all present loads go as puts too. */
-  void giveUp(String reason) {
+  void giveUp(String kind, String reason) {
     givenUp = true;
-    rest(reason);
+    loader.preferMoving();
+    rest(kind, reason);
   }
 
   void loaded() {

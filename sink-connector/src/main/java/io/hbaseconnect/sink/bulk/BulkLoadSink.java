@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -141,6 +142,10 @@ public final class BulkLoadSink implements TableSink {
     }
     Load load = loads.getFirst();
     Throwable failure = failure(attempt);
+    if (failure != null) {
+      // Neither a time-out nor one region's failure stops the calls to the other regions.
+      load.cancelWriting();
+    }
     if (load.isWhollyRevoked()) {
       finish();
     } else if (failure != null) {
@@ -250,7 +255,7 @@ public final class BulkLoadSink implements TableSink {
     try {
       load.changes().spill();
     } catch (ConnectException e) {
-      backfill.giveUp(reason(e));
+      backfill.giveUp(LoadFailures.kind(e), reason(e));
     }
   }
 
@@ -271,11 +276,13 @@ public final class BulkLoadSink implements TableSink {
     } else if (context.lease().isConfirmed(now())) {
       CellResolver.Times reserved = times.join();
       Iterator<StagedCell> cells = load.ownedCells();
+      BooleanSupplier cancelled = load.cancellation();
       writing =
           backfill.inBackground(
-              () -> backfill.loader().load(table, cells, reserved, load::holdsData));
+              () -> backfill.loader().load(table, cells, reserved, load::holdsData, cancelled));
     } else if (now() - doubtlessAt > PATIENCE.toNanos()) {
       backfill.giveUp(
+          "silent group",
           "The task has seen no answer of its consumer group for "
               + PATIENCE.toSeconds()
               + " s, so its partitions may have another owner. Check that Kafka is up, and that no"
@@ -292,12 +299,8 @@ public final class BulkLoadSink implements TableSink {
     long since = failingSince == null ? now() : failingSince;
     failingSince = since;
     nextAttempt = now() + RETRY_PAUSE.toNanos();
-    boolean passes =
-        failure instanceof RetriableException
-            || (failure instanceof HBaseFailure sorted
-                && sorted.verdict() == HBaseFailure.Verdict.RETRY);
-    if (!passes || now() - since > PATIENCE.toNanos()) {
-      backfill.giveUp(reason(failure));
+    if (!passes(failure) || now() - since > PATIENCE.toNanos()) {
+      backfill.giveUp(LoadFailures.kind(failure), reason(failure));
     }
   }
 
@@ -328,7 +331,12 @@ public final class BulkLoadSink implements TableSink {
     Throwable failure = failure(look);
     if (failure != null) {
       prepared.remove(change.policy());
-      backfill.rest(reason(failure));
+      if (passes(failure)) {
+        restUntil = now() + RETRY_PAUSE.toNanos();
+        backfill.report(LoadFailures.kind(failure), reason(failure));
+      } else {
+        backfill.rest(LoadFailures.kind(failure), reason(failure));
+      }
     }
     return look.isDone() && !look.isCompletedExceptionally() && look.join();
   }
@@ -360,6 +368,12 @@ public final class BulkLoadSink implements TableSink {
             ? failure
             : HBaseFailure.of("bulk-load table " + table, failure);
     return String.valueOf(worded.getMessage());
+  }
+
+  private static boolean passes(Throwable failure) {
+    return failure instanceof RetriableException
+        || (failure instanceof HBaseFailure sorted
+            && sorted.verdict() == HBaseFailure.Verdict.RETRY);
   }
 
   private static @Nullable Throwable failure(CompletableFuture<?> work) {

@@ -13,10 +13,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.security.PrivilegedExceptionAction;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ClusterStorageCapacityExceededException;
@@ -53,7 +55,10 @@ public final class BulkLoader implements AutoCloseable {
   private final HBaseClient client;
   private final Configuration settings;
   private volatile @Nullable UserGroupInformation user;
-  private boolean copy;
+  private volatile boolean copy;
+
+  /** The folders of loads. One outlasts its load if the file system is away when that ends. */
+  private final List<Path> folders = new ArrayList<>();
 
   private interface Work<T> {
     T run(StagingDirectory staging) throws IOException;
@@ -125,7 +130,8 @@ public final class BulkLoader implements AutoCloseable {
       TableName table,
       Iterator<StagedCell> cells,
       CellResolver.Times times,
-      Predicate<ColumnFamilyDescriptor> holdsData) {
+      Predicate<ColumnFamilyDescriptor> holdsData,
+      BooleanSupplier cancelled) {
     return asUser(
         "bulk-load table " + table,
         staging -> {
@@ -142,9 +148,11 @@ public final class BulkLoader implements AutoCloseable {
                   .map(RegionInfo::getStartKey)
                   .sorted(Bytes.BYTES_COMPARATOR)
                   .toArray(byte[][]::new);
+          removeFolders(staging);
           Path folder = staging.newFolder();
+          folders.add(folder);
           try (Closer closer = Closer.create()) {
-            closer.register(() -> staging.files().delete(folder, true));
+            closer.register(() -> removeFolders(staging));
             RegionFiles files =
                 new RegionFiles(settings, staging.files(), folder, descriptor, starts);
             try (files) {
@@ -156,13 +164,19 @@ public final class BulkLoader implements AutoCloseable {
             }
             if (!files.written().isEmpty()) {
               hand(
-                  new StrictLoadTool(settings, staging.files(), descriptor, files.written()),
+                  new StrictLoadTool(
+                      settings, staging.files(), descriptor, files.written(), cancelled),
                   table);
             }
 
             return files.written().size();
           }
         });
+  }
+
+  /** Copying is slower, and has not helped a load that is given up. */
+  void preferMoving() {
+    copy = false;
   }
 
   /**
@@ -178,6 +192,13 @@ public final class BulkLoader implements AutoCloseable {
     } catch (IOException e) {
       log.warn("The file system of the staging directory did not close cleanly.", e);
     }
+  }
+
+  private void removeFolders(StagingDirectory staging) throws IOException {
+    for (Path folder : folders) {
+      staging.files().delete(folder, true);
+    }
+    folders.clear();
   }
 
   /**

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 
@@ -133,6 +134,11 @@ final class Load implements AutoCloseable {
           }
           return !revoked.get(requireNonNull(cell).partition());
         });
+  }
+
+  /** Whether the attempt that the last {@link #ownedCells} began has been cancelled. */
+  BooleanSupplier cancellation() {
+    return cancelled::get;
   }
 
   void cancelWriting() {

@@ -1,7 +1,10 @@
 package io.hbaseconnect.sink.bulk;
 
+import io.hbaseconnect.common.connection.HBaseFailure;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * Decides how long a task does without loads after one has failed. Each further failure doubles the
@@ -11,20 +14,33 @@ final class LoadFailures {
   private static final Duration FIRST_REST = Duration.ofMinutes(5);
   private static final int MOST_DOUBLINGS = 6;
 
+  private final Set<String> kinds = new HashSet<>();
   private int inARow;
   private OptionalLong restEnd = OptionalLong.empty();
 
-  /** Returns whether this is the first failure since a load has worked, and so is news. */
-  boolean failed(long now) {
-    if (isResting(now)) {
-      return false;
+  /** Begins a rest, unless there is one. Returns the same as {@link #isNews}. */
+  boolean failed(long now, String kind) {
+    if (!isResting(now)) {
+      restEnd = OptionalLong.of(now + (FIRST_REST.toNanos() << Math.min(inARow++, MOST_DOUBLINGS)));
     }
-    restEnd = OptionalLong.of(now + (FIRST_REST.toNanos() << Math.min(inARow, MOST_DOUBLINGS)));
-    return inARow++ == 0;
+    return isNews(kind);
+  }
+
+  /** Notes a failure, and returns whether it is the first of its kind since a load has worked. */
+  boolean isNews(String kind) {
+    return kinds.add(kind);
+  }
+
+  /** The messages of one cause differ in their paths and servers, so they cannot be its kind. */
+  static String kind(Throwable failure) {
+    return failure instanceof HBaseFailure sorted
+        ? sorted.verdict().name()
+        : failure.getClass().getName();
   }
 
   void loaded() {
     inARow = 0;
+    kinds.clear();
   }
 
   boolean isResting(long now) {

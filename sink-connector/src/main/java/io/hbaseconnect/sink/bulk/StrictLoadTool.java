@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -16,6 +19,7 @@ import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotEnabledException;
 import org.apache.hadoop.hbase.TableNotFoundException;
+import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.RegionLocator;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -38,20 +42,27 @@ final class StrictLoadTool extends BulkLoadHFilesTool {
   private final FileSystem files;
   private final TableDescriptor format;
   private final Map<String, RegionFiles.Written> written;
+  private final BooleanSupplier cancelled;
+  private volatile boolean incomplete;
 
   /** The format is that of the files, which the halves of one that is cut must have too. */
   StrictLoadTool(
       Configuration settings,
       FileSystem files,
       TableDescriptor format,
-      List<RegionFiles.Written> written) {
+      List<RegionFiles.Written> written,
+      BooleanSupplier cancelled) {
     super(adapt(settings, files));
     this.files = files;
     this.format = format;
+    this.cancelled = cancelled;
     this.written = Maps.uniqueIndex(written, file -> file.path().getName());
   }
 
-  /** The servers move the files, unless they are to copy them. */
+  /**
+   * The servers move the files, unless they are to copy them. Throws a {@link
+   * CancellationException} if a region was left out.
+   */
   void load(boolean copy) throws IOException {
     TableName table = format.getTableName();
     getConf().setBoolean(BulkLoadHFiles.ALWAYS_COPY_FILES, copy);
@@ -69,6 +80,29 @@ final class StrictLoadTool extends BulkLoadHFilesTool {
       // It says so of a table that is disabled, too. The next attempt finds out which it is.
       throw new TableNotEnabledException(table);
     }
+    if (incomplete) {
+      throw new CancellationException();
+    }
+  }
+
+  /**
+   * The files of a cancelled load could land after later writes. To throw here would end {@link
+   * #load} without waiting for the calls that are under way.
+   */
+  @Override
+  @SuppressWarnings("deprecation") // The method that is overridden.
+  protected List<LoadIncrementalHFiles.LoadQueueItem> tryAtomicRegionLoad(
+      Connection hbase,
+      TableName table,
+      byte[] start,
+      Collection<LoadIncrementalHFiles.LoadQueueItem> items,
+      boolean copy)
+      throws IOException {
+    if (cancelled.getAsBoolean()) {
+      incomplete = true;
+      return List.of();
+    }
+    return super.tryAtomicRegionLoad(hbase, table, start, items, copy);
   }
 
   /** Only a file whose region has changed is looked into, and cut. */

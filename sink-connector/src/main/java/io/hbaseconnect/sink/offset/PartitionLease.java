@@ -74,7 +74,8 @@ public final class PartitionLease {
    */
   public void noteHeartbeats(long answered, long now) {
     confirmedAfter = answeredAfter;
-    if (answered != heartbeats) {
+    // The count falls when the consumer's beans vanish, which is no answer of the group.
+    if (answered > heartbeats) {
       answeredAfter = OptionalLong.of(heartbeatsReadAt);
     }
     heartbeats = answered;

@@ -12,7 +12,7 @@ class LoadFailuresTest {
   void restDoublesUpToALimitAndOnlyTheFirstFailureIsNews() {
     int now = 0;
     for (int rest : new int[] {5, 10, 20, 40, 80, 160, 320, 320}) {
-      assertThat(failures.failed(at(now))).isEqualTo(now == 0);
+      assertThat(failures.failed(at(now), "disk")).isEqualTo(now == 0);
       now += rest;
       assertThat(failures.isResting(at(now - 1))).isTrue();
       assertThat(failures.isResting(at(now))).isFalse();
@@ -21,19 +21,29 @@ class LoadFailuresTest {
 
   @Test
   void failuresOfSeveralTablesCountAsOne() {
-    failures.failed(at(0));
+    failures.failed(at(0), "disk");
 
-    assertThat(failures.failed(at(1))).isFalse();
+    assertThat(failures.failed(at(1), "disk")).isFalse();
     assertThat(failures.isResting(at(5))).isFalse();
   }
 
   @Test
   void loadThatWorksEndsTheSeries() {
-    failures.failed(at(0));
+    failures.failed(at(0), "disk");
     failures.loaded();
 
-    assertThat(failures.failed(at(10))).isTrue();
+    assertThat(failures.failed(at(10), "disk")).isTrue();
     assertThat(failures.isResting(at(15))).isFalse();
+  }
+
+  @Test
+  void eachKindOfFailureIsNewsOnce() {
+    assertThat(failures.isNews("outage")).isTrue();
+    assertThat(failures.isResting(at(0))).isFalse();
+
+    assertThat(failures.failed(at(1), "disk")).isTrue();
+    assertThat(failures.failed(at(10), "outage")).isFalse();
+    assertThat(failures.failed(at(30), "disk")).isFalse();
   }
 
   private static long at(int minute) {

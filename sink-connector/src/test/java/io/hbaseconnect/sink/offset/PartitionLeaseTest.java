@@ -122,6 +122,16 @@ class PartitionLeaseTest {
   }
 
   @Test
+  void countThatFallsIsNoHeartbeat() {
+    lease.noteHeartbeats(7, at(1));
+    lease.noteHeartbeats(7, at(10));
+    lease.noteHeartbeats(0, at(11));
+    lease.noteHeartbeats(0, at(12));
+
+    assertThat(lease.isConfirmed(at(12))).isFalse();
+  }
+
+  @Test
   void assignmentDoesNotConfirmTheLease() {
     lease.renew(at(1));
 
