@@ -155,21 +155,27 @@ class PeerIT {
   @Tag("long")
   void serversThatCallOverTlsLeaveASourceThatPolls() throws Exception {
     Path keys = folder.resolve("keys.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    List<String> command = new ArrayList<>(List.of(keytool, "-keystore", keys.toString()));
-    command.addAll(List.of("-genkeypair", "-keyalg", "RSA", "-dname", "CN=localhost"));
-    command.addAll(List.of("-storepass", "secret", "-ext", "san=dns:localhost,ip:127.0.0.1"));
-    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+    Path trust = folder.resolve("trust.pem");
+    keytool(
+        keys,
+        "-genkeypair",
+        "-keyalg",
+        "RSA",
+        "-dname",
+        "CN=localhost",
+        "-ext",
+        "san=dns:localhost,ip:127.0.0.1");
+    keytool(keys, "-exportcert", "-rfc", "-file", trust.toString());
     restartHBase(
         Map.of(
             "hbase.server.netty.tls.enabled", "true",
             "hbase.client.netty.tls.enabled", "true",
             "hbase.rpc.tls.keystore.location", keys.toString(),
             "hbase.rpc.tls.keystore.password", "secret",
-            "hbase.rpc.tls.truststore.location", keys.toString(),
-            "hbase.rpc.tls.truststore.password", "secret"));
+            "hbase.rpc.tls.truststore.location", trust.toString()));
 
     Source source = config.with("capture.log.timeout.ms", 10_000).deploy();
+    table.put("{b: {'d:v': 'cannot be delivered'}}");
 
     awaitPolling(source, "without TLS");
     assertThat(scenario.workerLog()).contains("calls over TLS");
@@ -383,6 +389,14 @@ class PeerIT {
         .administer(
             (admin, name) ->
                 admin.rollWALWriter(Iterables.getOnlyElement(admin.getRegionServers())));
+  }
+
+  private static void keytool(Path keys, String... arguments) throws Exception {
+    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+    List<String> command =
+        new ArrayList<>(List.of(keytool, "-keystore", keys.toString(), "-storepass", "secret"));
+    command.addAll(List.of(arguments));
+    assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
   }
 
   private void restartHBase(Map<String, String> settings) {

@@ -2,6 +2,7 @@ package io.hbaseconnect.source.feed.log.peer;
 
 import static io.hbaseconnect.source.store.StateTable.FAMILY;
 
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.hbaseconnect.source.feed.log.LogEdit;
 import io.hbaseconnect.source.feed.log.LogRows;
@@ -57,9 +58,9 @@ public final class EditQueue {
     }
   }
 
-  /** Skips a number, by which each task sees that edits may have been left out. */
+  /** A portion without edits tells each task that some may have been left out. */
   void addGap() {
-    table.call("write", hbase -> hbase.incrementColumnValue(row, FAMILY, COUNT, 1));
+    add(ImmutableListMultimap.of());
   }
 
   /** The next few portions after one, up to the last. None if the first of them is gone. */

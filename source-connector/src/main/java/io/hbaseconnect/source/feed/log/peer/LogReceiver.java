@@ -204,6 +204,9 @@ public final class LogReceiver implements AutoCloseable {
           position = last;
         }
         for (Portion portion : portions) {
+          if (portion.edits().isEmpty()) {
+            readers.values().forEach(LoggedChanges::interrupt);
+          }
           readers.forEach((table, split) -> split.offer(portion.edits().get(table)));
           position = portion.number();
         }
