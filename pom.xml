@@ -36,6 +36,8 @@
 
     <!-- The oldest worker that the plugin runs on, so that a newer API does not compile. -->
     <connect.api.version>3.6.2</connect.api.version>
+    <!-- The command line runs Connect's transforms. These know the settings of both 3.x and 4.x. -->
+    <connect.cli.version>3.9.2</connect.cli.version>
     <kafka.version>4.4.0</kafka.version>
     <avro.version>1.12.2</avro.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>

@@ -25,17 +25,24 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
+      <version>${connect.cli.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-json</artifactId>
-      <version>${connect.api.version}</version>
+      <version>${connect.cli.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-transforms</artifactId>
+      <version>${connect.cli.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <!-- For its converters of bytes and numbers, which need nothing more. -->
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-runtime</artifactId>
-      <version>${connect.api.version}</version>
+      <version>${connect.cli.version}</version>
       <scope>runtime</scope>
       <exclusions>
         <exclusion>

@@ -37,6 +37,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
+      <version>${connect.cli.version}</version>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -82,7 +82,9 @@
         <include>org.apache.kafka:*</include>
         <!-- A topic can be compressed by any of these. -->
         <include>com.github.luben:zstd-jni</include>
-        <include>org.lz4:lz4-java</include>
+        <include>*:lz4-java</include>
+        <!-- Connect's JsonConverter loads it. -->
+        <include>com.fasterxml.jackson.module:jackson-module-afterburner</include>
         <include>org.xerial.snappy:snappy-java</include>
         <include>org.slf4j:slf4j-api</include>
         <include>org.slf4j:slf4j-simple</include>

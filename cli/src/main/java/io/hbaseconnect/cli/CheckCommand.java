@@ -5,18 +5,15 @@ import io.hbaseconnect.cli.command.ConfigCommand;
 import io.hbaseconnect.cli.command.ConfigFile;
 import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.cli.verify.RetentionWarnings;
-import io.hbaseconnect.cli.worker.WorkerConfig;
-import io.hbaseconnect.cli.worker.WorkerOptions;
+import io.hbaseconnect.cli.worker.KafkaOption;
 import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.sink.validation.SinkValidator;
 import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.validation.SourceValidator;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,7 +30,7 @@ import picocli.CommandLine.Option;
       "With Kafka's address, it also checks that a source's topics keep their rows."
     })
 final class CheckCommand extends ConfigCommand {
-  @Mixin WorkerOptions workerOptions = new WorkerOptions();
+  @Mixin KafkaOption kafka = new KafkaOption();
 
   @Option(names = "--strict", description = "Fail on a warning too.")
   boolean strict;
@@ -45,12 +42,11 @@ final class CheckCommand extends ConfigCommand {
   }
 
   @Override
-  protected Outcome run(ConfigFile given) throws IOException, InterruptedException {
-    WorkerConfig worker = workerOptions.isGiven() ? workerOptions.read(terminal) : null;
-    ConfigFile config = worker == null ? given : new ConfigFile(worker.resolve(given.settings()));
+  protected Outcome run(ConfigFile config) throws InterruptedException {
+    worker = kafka.applyTo(worker);
     terminal.note("Checking the config against its cluster.");
     List<String> errors = config.faults();
-    List<String> warnings = errors.isEmpty() ? warnings(config.completed(), worker) : List.of();
+    List<String> warnings = errors.isEmpty() ? warnings(config.completed()) : List.of();
     if (json) {
       terminal.print(
           Json.text(
@@ -64,15 +60,14 @@ final class CheckCommand extends ConfigCommand {
     return Outcome.of(errors.isEmpty() && (warnings.isEmpty() || !strict));
   }
 
-  private List<String> warnings(ConfigFile config, @Nullable WorkerConfig worker)
-      throws InterruptedException {
+  private List<String> warnings(ConfigFile config) throws InterruptedException {
     List<String> warnings =
         new ArrayList<>(
             config.isSink()
                 ? SinkValidator.warnings(config.settings())
                 : SourceValidator.warnings(config.settings()));
     warnings.addAll(LoopWarnings.of(config, terminal::note));
-    if (worker != null && !config.isSink()) {
+    if (worker.knowsKafka() && !config.isSink()) {
       try (HBaseClient client = config.connect()) {
         warnings.addAll(
             RetentionWarnings.of(

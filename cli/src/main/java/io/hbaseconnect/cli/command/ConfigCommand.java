@@ -31,6 +31,7 @@ public abstract class ConfigCommand extends TerminalCommand {
                     key
                         + ": A worker reads a .properties file as ISO 8859-1, which garbles this"
                         + " value. Use escapes such as \\u00e9, or the JSON form."));
-    return run(usesHCatalog(config) ? config.completed() : config);
+    ConfigFile resolved = resolve(config.settings());
+    return run(usesHCatalog(resolved) ? resolved.completed() : resolved);
   }
 }

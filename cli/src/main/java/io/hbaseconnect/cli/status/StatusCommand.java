@@ -6,8 +6,7 @@ import io.hbaseconnect.cli.command.ConfigFile;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.cli.command.TerminalCommand;
-import io.hbaseconnect.cli.worker.WorkerConfig;
-import io.hbaseconnect.cli.worker.WorkerOptions;
+import io.hbaseconnect.cli.worker.KafkaOption;
 import io.hbaseconnect.cli.worker.WorkerRest;
 import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.connection.HBaseClient;
@@ -77,7 +76,7 @@ public final class StatusCommand extends TerminalCommand {
               + " lacks.")
   @Nullable Path configFile;
 
-  @Mixin WorkerOptions workerOptions = new WorkerOptions();
+  @Mixin KafkaOption kafka = new KafkaOption();
 
   private final Set<Outcome> outcomes = EnumSet.of(Outcome.SUCCESS);
 
@@ -85,20 +84,18 @@ public final class StatusCommand extends TerminalCommand {
   protected Outcome execute() throws IOException, InterruptedException {
     WorkerRest rest = new WorkerRest(url, name, authorization());
     TaskStates.of(rest.status()).forEach(this::show);
-    Optional<WorkerConfig> worker =
-        workerOptions.isGiven() ? Optional.of(workerOptions.read(terminal)) : Optional.empty();
+    worker = kafka.applyTo(worker);
     Map<String, String> settings =
         new TreeMap<>(
             configFile == null
                 ? rest.config()
                 : ConfigFile.parse(configFile.toString(), terminal.read(configFile)).settings());
     settings.put("name", name);
-    ConfigFile config =
-        new ConfigFile(worker.map(known -> known.resolve(settings)).orElse(settings));
+    ConfigFile config = resolve(settings);
     if (!config.isSink()) {
       showTables(config.completed(), rest);
-    } else if (worker.isPresent()) {
-      SinkLag.of(worker.get(), config.settings()).forEach(this::show);
+    } else if (worker.knowsKafka()) {
+      SinkLag.of(worker, config.settings()).forEach(this::show);
     } else {
       show(
           new StatusLine(

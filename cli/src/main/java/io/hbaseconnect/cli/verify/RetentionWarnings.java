@@ -2,10 +2,10 @@ package io.hbaseconnect.cli.verify;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hbaseconnect.cli.command.WorkerConfig;
 import io.hbaseconnect.cli.compare.TopicRetention;
 import io.hbaseconnect.cli.compare.TopicRetention.Need;
 import io.hbaseconnect.cli.worker.TopicSettings;
-import io.hbaseconnect.cli.worker.WorkerConfig;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.config.SourceConfig;

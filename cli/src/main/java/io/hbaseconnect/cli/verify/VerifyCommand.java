@@ -9,9 +9,8 @@ import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.cli.command.Progress;
 import io.hbaseconnect.cli.command.RangeOptions;
 import io.hbaseconnect.cli.compare.Findings;
+import io.hbaseconnect.cli.worker.KafkaOption;
 import io.hbaseconnect.cli.worker.RecordConverters;
-import io.hbaseconnect.cli.worker.WorkerConfig;
-import io.hbaseconnect.cli.worker.WorkerOptions;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.sink.config.SinkConfig;
 import java.io.IOException;
@@ -36,7 +35,7 @@ import picocli.CommandLine.Option;
 public final class VerifyCommand extends ConfigCommand {
   private static final Duration PAUSE = Duration.ofSeconds(2);
 
-  @Mixin WorkerOptions workerOptions = new WorkerOptions();
+  @Mixin KafkaOption kafka = new KafkaOption();
   @Mixin RangeOptions chosen = new RangeOptions();
 
   @Option(
@@ -67,21 +66,21 @@ public final class VerifyCommand extends ConfigCommand {
   boolean confirmed;
 
   @Override
-  protected Outcome run(ConfigFile given) throws IOException, InterruptedException {
+  protected Outcome run(ConfigFile config) throws IOException, InterruptedException {
     double percent = percent();
     if (confirmed && !repair) {
       throw new Mistake("--yes confirms --repair. Give both, or neither.");
     } else if (examples < 0 || examples > 10_000 || waitSeconds < 0) {
       throw new Mistake("--examples is from 0 to 10000, and --wait is at least 0.");
     }
-    WorkerConfig worker = workerOptions.read(terminal);
-    ConfigFile config = new ConfigFile(worker.resolve(given.settings())).completed();
+    worker = kafka.applyTo(worker);
+    worker.kafkaAccess(config.settings());
     Findings findings = new Findings(examples);
     if (percent < 100) {
       findings.note("This is a sample of " + sample.replace("%", "").strip() + "% of the keys.");
     }
     if (config.settings().getOrDefault("transforms", "").isBlank()) {
-      verify(config, worker, percent, findings);
+      verify(config, percent, findings);
     } else {
       findings.doubt(
           "The connector has transforms, which verify does not apply. Nothing was compared.");
@@ -90,14 +89,8 @@ public final class VerifyCommand extends ConfigCommand {
     return findings.outcome();
   }
 
-  /** The variables in the config are resolved first. */
-  @Override
-  protected boolean usesHCatalog(ConfigFile config) {
-    return false;
-  }
-
-  private void verify(ConfigFile config, WorkerConfig worker, double percent, Findings findings)
-      throws IOException, InterruptedException {
+  private void verify(ConfigFile config, double percent, Findings findings)
+      throws InterruptedException {
     RecordConverters converters = RecordConverters.load(worker, config.settings());
     Progress progress = new Progress(terminal);
     long chosenHashes = (long) (percent / 100 * (1L << 32));

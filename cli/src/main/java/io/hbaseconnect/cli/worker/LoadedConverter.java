@@ -1,8 +1,9 @@
 package io.hbaseconnect.cli.worker;
 
 import io.hbaseconnect.cli.command.Mistake;
+import io.hbaseconnect.cli.command.Plugin;
+import io.hbaseconnect.cli.command.WorkerConfig;
 import io.hbaseconnect.sink.ExactJsonConverter;
-import java.io.IOException;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -18,21 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A connector's converter for keys, values or headers, loaded and configured as by its worker. */
 public final class LoadedConverter {
-  private static final String KAFKAS = "org.apache.kafka.connect.";
-
-  /** It knows its long numbers again only within one class loader. */
-  private static final String EXACT_JSON = ExactJsonConverter.class.getName();
-
+  private final Plugin<?> plugin;
   private final Object converter;
-  private final ClassLoader loader;
 
-  private LoadedConverter(Object converter, ClassLoader loader) {
-    this.converter = converter;
-    this.loader = loader;
+  private LoadedConverter(Plugin<?> plugin) {
+    this.plugin = plugin;
+    converter = plugin.instance();
   }
 
   static LoadedConverter load(
-      ConverterType part, WorkerConfig worker, Map<String, String> connector) throws IOException {
+      ConverterType part, WorkerConfig worker, Map<String, String> connector) {
     String key = part.getName() + ".converter";
     Map<String, String> settings = worker.converter(key, connector);
     String name =
@@ -46,29 +42,10 @@ public final class LoadedConverter {
               + key
               + " to the worker. Give --worker-config with the worker's file.");
     }
-    String className = name.contains(".") ? name : aliased(name);
-    ClassLoader loader =
-        className.startsWith(KAFKAS) || className.equals(EXACT_JSON)
-            ? LoadedConverter.class.getClassLoader()
-            : PluginLoader.find(worker.pluginPath(), className)
-                .orElse(LoadedConverter.class.getClassLoader());
-    try {
-      Class<?> kind = part == ConverterType.HEADER ? HeaderConverter.class : Converter.class;
-      LoadedConverter loaded =
-          new LoadedConverter(
-              loader.loadClass(className).asSubclass(kind).getConstructor().newInstance(), loader);
-      loaded.configure(part, worker.below(settings, key + "."));
-      return loaded;
-    } catch (ReflectiveOperationException | ClassCastException | LinkageError e) {
-      throw new Mistake(
-          key
-              + ": Cannot load "
-              + name
-              + " ("
-              + e
-              + "). Give its full class name, and a --worker-config whose plugin.path has it on"
-              + " this machine.");
-    }
+    Class<?> kind = part == ConverterType.HEADER ? HeaderConverter.class : Converter.class;
+    LoadedConverter loaded = new LoadedConverter(worker.plugins().load(key, name, kind));
+    loaded.configure(part, WorkerConfig.below(settings, key + "."));
+    return loaded;
   }
 
   /** Throws a {@link DataException} for bytes that it cannot read. */
@@ -111,7 +88,7 @@ public final class LoadedConverter {
 
   /** Whether it is one of Kafka's own or ours, which need no registry. */
   public boolean isBundled() {
-    return isJson() || converter.getClass().getName().startsWith(KAFKAS);
+    return plugin.isBundled();
   }
 
   private void configure(ConverterType part, Map<String, String> settings) {
@@ -128,24 +105,6 @@ public final class LoadedConverter {
   }
 
   private <T> T inPlugin(Supplier<T> call) {
-    Thread thread = Thread.currentThread();
-    ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(loader);
-    try {
-      return call.get();
-    } finally {
-      thread.setContextClassLoader(before);
-    }
-  }
-
-  /** A worker knows each converter by its simple name too, with or without its ending. */
-  private static String aliased(String alias) {
-    String simple = alias.endsWith("Converter") ? alias : alias + "Converter";
-    return switch (simple) {
-      case "ExactJsonConverter" -> EXACT_JSON;
-      case "JsonConverter" -> KAFKAS + "json." + simple;
-      case "StringConverter", "SimpleHeaderConverter" -> KAFKAS + "storage." + simple;
-      default -> KAFKAS + "converters." + simple;
-    };
+    return plugin.call(own -> call.get());
   }
 }

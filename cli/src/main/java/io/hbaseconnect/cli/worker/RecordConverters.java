@@ -1,6 +1,6 @@
 package io.hbaseconnect.cli.worker;
 
-import java.io.IOException;
+import io.hbaseconnect.cli.command.WorkerConfig;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.connect.data.SchemaAndValue;
@@ -10,8 +10,7 @@ import org.apache.kafka.connect.storage.ConverterType;
 
 /** The three converters of one connector. */
 public record RecordConverters(LoadedConverter key, LoadedConverter value, LoadedConverter header) {
-  public static RecordConverters load(WorkerConfig worker, Map<String, String> connector)
-      throws IOException {
+  public static RecordConverters load(WorkerConfig worker, Map<String, String> connector) {
     return new RecordConverters(
         LoadedConverter.load(ConverterType.KEY, worker, connector),
         LoadedConverter.load(ConverterType.VALUE, worker, connector),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
 import io.hbaseconnect.cli.command.Mistake;
+import io.hbaseconnect.cli.command.WorkerConfig;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,10 +24,10 @@ public final class SinkGroup implements AutoCloseable {
   public SinkGroup(WorkerConfig worker, Map<String, String> sink) {
     admin = Admin.create(worker.kafkaAccess(sink));
     id =
-        worker
-            .consumer(sink)
-            .getOrDefault(
-                ConsumerConfig.GROUP_ID_CONFIG, "connect-" + sink.getOrDefault("name", "").strip());
+        worker.consumer(
+            sink,
+            ConsumerConfig.GROUP_ID_CONFIG,
+            "connect-" + sink.getOrDefault("name", "").strip());
   }
 
   /** Lacks the partitions for which nothing has been committed. */

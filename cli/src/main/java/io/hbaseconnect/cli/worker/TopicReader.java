@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import io.hbaseconnect.cli.command.Mistake;
+import io.hbaseconnect.cli.command.WorkerConfig;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -62,9 +63,7 @@ public final class TopicReader implements AutoCloseable {
         Set.copyOf(Splitter.on(',').trimResults().splitToList(sink.getOrDefault("topics", "")));
     return new TopicReader(
         worker.kafkaAccess(sink),
-        worker
-            .consumer(sink)
-            .getOrDefault(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted"),
+        worker.consumer(sink, ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted"),
         regex.isEmpty() ? listed::contains : Pattern.compile(regex).asMatchPredicate());
   }
 

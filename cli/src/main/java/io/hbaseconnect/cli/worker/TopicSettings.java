@@ -1,6 +1,7 @@
 package io.hbaseconnect.cli.worker;
 
 import com.google.common.base.Throwables;
+import io.hbaseconnect.cli.command.WorkerConfig;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.hbaseconnect.cli.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hbaseconnect.cli.command.WorkerConfig;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

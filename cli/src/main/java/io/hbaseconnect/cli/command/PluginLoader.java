@@ -1,4 +1,4 @@
-package io.hbaseconnect.cli.worker;
+package io.hbaseconnect.cli.command;
 
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
