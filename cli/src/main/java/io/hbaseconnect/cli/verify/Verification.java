@@ -105,6 +105,7 @@ final class Verification implements AutoCloseable {
     progress.begin("Reading the table.");
     SortedFacts table = newFacts();
     pipeline.scanTables(fact -> keep(fact, table, "row"));
+    readTopics();
     progress.begin(
         "Comparing "
             + Words.count(topic.size(), "record")

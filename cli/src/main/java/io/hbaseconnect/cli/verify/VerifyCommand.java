@@ -15,7 +15,9 @@ import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.sink.config.SinkConfig;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,6 +45,13 @@ public final class VerifyCommand extends ConfigCommand {
       paramLabel = "PERCENT",
       description = "Compare only this share of the keys, the same each time.")
   String sample = "100";
+
+  @Option(
+      names = "--ignore",
+      paramLabel = "NAME",
+      description =
+          "Leave out a sink's column, as family:qualifier, or a source's field. Can be repeated.")
+  Set<String> ignored = new LinkedHashSet<>();
 
   @Option(
       names = "--examples",
@@ -79,12 +88,10 @@ public final class VerifyCommand extends ConfigCommand {
     if (percent < 100) {
       findings.note("This is a sample of " + sample.replace("%", "").strip() + "% of the keys.");
     }
-    if (config.settings().getOrDefault("transforms", "").isBlank()) {
-      verify(config, percent, findings);
-    } else {
-      findings.doubt(
-          "The connector has transforms, which verify does not apply. Nothing was compared.");
+    if (!ignored.isEmpty()) {
+      findings.note("Left out by --ignore: " + String.join(", ", ignored) + ".");
     }
+    verify(config, percent, findings);
     (json ? List.of(findings.json()) : findings.lines()).forEach(terminal::print);
     return findings.outcome();
   }
@@ -104,7 +111,14 @@ public final class VerifyCommand extends ConfigCommand {
             open(
                 config,
                 new VerifyContext(
-                    config.settings(), worker, converters, client, chosen, findings, progress));
+                    config.settings(),
+                    worker,
+                    converters,
+                    client,
+                    chosen,
+                    ignored,
+                    findings,
+                    progress));
         Verification verification = new Verification(pipeline, limits, progress)) {
       verification.run(findings, repair);
     }

@@ -16,6 +16,7 @@ import java.util.Set;
  * What either kind of pipeline works with.
  *
  * @param settings the connector's
+ * @param ignored the columns of a sink, or the fields of a source, that are not compared
  */
 record VerifyContext(
     Map<String, String> settings,
@@ -23,6 +24,7 @@ record VerifyContext(
     RecordConverters converters,
     HBaseClient client,
     RangeOptions chosen,
+    Set<String> ignored,
     Findings findings,
     Progress progress) {
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
