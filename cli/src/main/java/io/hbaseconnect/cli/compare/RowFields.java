@@ -11,6 +11,7 @@ import io.hbaseconnect.common.codec.BadValue;
 import io.hbaseconnect.common.codec.Texts;
 import io.hbaseconnect.common.record.ConnectValue;
 import java.math.BigDecimal;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -36,6 +37,16 @@ public final class RowFields {
 
   public void addHeader(String name, SchemaAndValue data) {
     add("kafka.headers." + name, data);
+  }
+
+  /** Drops these fields, with their members. */
+  public RowFields without(Collection<String> names) {
+    for (String name : names) {
+      fields.remove(name);
+      fields.subMap(name + '.', name + '/').clear();
+      fields.subMap(name + '[', name + '\\').clear();
+    }
+    return this;
   }
 
   public SortedMap<String, String> byName() {

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Sets;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.spill.Fact;
 import io.hbaseconnect.cli.worker.LoadedConverter;
 import io.hbaseconnect.cli.worker.TopicReader;
+import io.hbaseconnect.cli.worker.TransformChain;
 import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.config.ReadSettings;
 import io.hbaseconnect.source.config.SourceConfig;
@@ -18,6 +20,7 @@ import io.hbaseconnect.source.inspect.SourceTable;
 import io.hbaseconnect.source.state.TaskReport;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +37,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A source's tables, and the topics that should hold their rows. */
@@ -44,9 +48,11 @@ final class VerifiedSource implements Pipeline {
   private final VerifyContext context;
   private final RunningSource source;
   private final TopicReader topics;
+  private final TransformChain<SourceRecord> transforms;
   private final SourceRepairs repairs;
   private final Map<TableName, SourceSide> sides = new LinkedHashMap<>();
   private final Map<ByteBuffer, SourceSide> byHeader = new HashMap<>();
+  private final Map<String, SourceSide> byTopic = new HashMap<>();
   private long lookedAt;
 
   VerifiedSource(VerifyContext context, boolean repairing) throws InterruptedException {
@@ -61,6 +67,23 @@ final class VerifiedSource implements Pipeline {
     if (repairing) {
       tables.forEach(source::requireRunning);
     }
+    transforms = new TransformChain<>(context.worker(), context.settings());
+    repairs = new SourceRepairs(source, context.progress());
+    topics = TopicReader.ofSource(context.worker(), context.settings(), byTopic.keySet());
+    Map<SourceSide, TransformTrial> trials = new LinkedHashMap<>();
+    for (TableName table : tables) {
+      SourceTable opened = new SourceTable(context.client(), config.table(table));
+      SourceSide side = new SourceSide(opened, context, transforms, topics, repairs);
+      trials.put(side, side.beginTrial());
+    }
+    // An envelope has the time in milliseconds, and a transform may take it in seconds.
+    Thread.sleep(transforms.mayReadClock() ? 1100 : 2);
+    trials.forEach(
+        (side, trial) -> {
+          if (side.adopt(trial.repeat())) {
+            sides.put(side.config().table(), side);
+          }
+        });
     RetentionWarnings.of(
             context.settings(),
             tables,
@@ -68,39 +91,18 @@ final class VerifiedSource implements Pipeline {
             context.worker(),
             context.findings()::note)
         .forEach(context.findings()::note);
-    repairs = new SourceRepairs(source, context.progress());
-    topics =
-        TopicReader.ofSource(
-            context.worker(),
-            context.settings(),
-            tables.stream().map(table -> config.table(table).topic()).collect(toSet()));
-    for (TableName table : tables) {
-      sides.put(
-          table,
-          new SourceSide(
-              new SourceTable(context.client(), config.table(table)),
-              context.converters(),
-              topics,
-              context.chosen(),
-              repairs,
-              context.findings()));
-    }
-    Set<String> existing = topics.partitions().stream().map(TopicPartition::topic).collect(toSet());
-    sides.values().stream()
-        .map(side -> side.config().topic())
-        .filter(topic -> !existing.contains(topic))
-        .forEach(
-            topic ->
-                context
-                    .findings()
-                    .note("The topic " + topic + " does not exist, or may not be read."));
   }
 
   @Override
   public void readTopics(Consumer<Fact> facts) {
     lookedAt = source.latestMillis();
-    Map<String, SourceSide> byTopic = new HashMap<>();
-    sides.values().forEach(side -> byTopic.putIfAbsent(side.config().topic(), side));
+    sides
+        .values()
+        .forEach(side -> side.topics().forEach(topic -> byTopic.putIfAbsent(topic, side)));
+    Set<String> existing = topics.partitions().stream().map(TopicPartition::topic).collect(toSet());
+    for (String topic : Sets.difference(byTopic.keySet(), existing)) {
+      context.findings().note("The topic " + topic + " does not exist, or may not be read.");
+    }
     topics.readToEnd(
         record ->
             owner(record, requireNonNull(byTopic.get(record.topic())))
@@ -114,7 +116,7 @@ final class VerifiedSource implements Pipeline {
         });
     Set<String> lost = context.noteLostStarts(topics);
     sides.values().stream()
-        .filter(side -> lost.contains(side.config().topic()))
+        .filter(side -> !Collections.disjoint(lost, side.topics()))
         .forEach(SourceSide::noteLostStart);
   }
 
@@ -152,7 +154,9 @@ final class VerifiedSource implements Pipeline {
 
   @Override
   public void close() {
-    topics.close();
+    try (transforms) {
+      topics.close();
+    }
   }
 
   private Pace pace(TableConfig config, Duration waited) {
@@ -185,7 +189,8 @@ final class VerifiedSource implements Pipeline {
             byHeader.computeIfAbsent(
                 ByteBuffer.wrap(requireNonNullElse(header.value(), ABSENT)),
                 bytes -> named(record.topic(), header)))
-        .filter(side -> side.config().topic().equals(record.topic()));
+        .filter(
+            side -> side.config().route().topic().orElse(record.topic()).equals(record.topic()));
   }
 
   /** A header converter can take a table's name for a number or a date, so both go through it. */

@@ -58,19 +58,12 @@ public final class LoadedConverter {
     return inPlugin(() -> ((HeaderConverter) converter).toConnectHeader(topic, name, bytes));
   }
 
-  /**
-   * Data as it is read back from a topic. Kafka's own converters can lose types, so it goes through
-   * them. Any other is taken to keep them: a write could register a schema.
-   */
-  public SchemaAndValue asReadBack(String topic, SchemaAndValue data) {
-    if (!isBundled()) {
-      return data;
-    }
-    Converter own = (Converter) converter;
-    return own.toConnectData(topic, own.fromConnectData(topic, data.schema(), data.value()));
+  /** Only for one that {@link #isBundled}, as any other could register a schema. */
+  public byte @Nullable [] write(String topic, SchemaAndValue data) {
+    return ((Converter) converter).fromConnectData(topic, data.schema(), data.value());
   }
 
-  /** The same for a header. */
+  /** A header as it is read back from a topic. Kafka's own converters can lose its type. */
   public SchemaAndValue headerAsReadBack(String topic, String name, SchemaAndValue data) {
     return !isBundled()
         ? data

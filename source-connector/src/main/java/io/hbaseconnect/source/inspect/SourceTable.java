@@ -25,6 +25,7 @@ import io.hbaseconnect.source.table.Cursor;
 import io.hbaseconnect.source.table.StoredRow;
 import io.hbaseconnect.source.table.TableReader;
 import io.hbaseconnect.source.validation.RowBounds;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -96,6 +97,22 @@ public final class SourceTable {
         from = rows.stoppedAt();
       }
     }
+  }
+
+  /** The first few of a range that have a record. It looks no further than one scan goes. */
+  public List<DecodedRow> first(KeyRange range, int count) {
+    List<DecodedRow> found = new ArrayList<>();
+    if (decoder().readsAnything()) {
+      try (Cursor<StoredRow> rows = reader.scan(StateRange.of(range))) {
+        for (StoredRow row = rows.next(); row != null && found.size() < count; row = rows.next()) {
+          DecodedRow decoded = row.isMissing() ? null : read(row).decoded();
+          if (decoded != null && decoded.value() != null) {
+            found.add(decoded);
+          }
+        }
+      }
+    }
+    return found;
   }
 
   /**
