@@ -123,7 +123,9 @@ class VerifySourceTransformsIT {
   @Test
   @Tag("long")
   void flattenedEnvelopeWithRewrittenDeletesAndAnExtractedKeyIsJudged() throws Exception {
+    scenario.worker().stop();
     scenario.sandbox().addPlugin(scenario.worker(), "mariadb");
+    scenario.worker().start();
     Config<Source> config =
         plain
             .with("mapping.columns", "id :key string, v d:v string")
