@@ -1,5 +1,6 @@
 package io.hbaseconnect.cli.command;
 
+import io.hbaseconnect.common.text.Spans;
 import com.google.common.base.Ascii;
 import java.time.Duration;
 import java.util.Locale;
@@ -19,12 +20,7 @@ public final class Words {
 
   /** In the largest unit of which there are at least two. */
   public static String span(long millis) {
-    Duration time = Duration.ofMillis(millis);
-    return time.toDays() >= 2
-        ? time.toDays() + " days"
-        : time.toHours() >= 2
-            ? time.toHours() + " hours"
-            : time.toMinutes() >= 2 ? time.toMinutes() + " minutes" : time.toSeconds() + " s";
+    return Spans.of(millis);
   }
 
   /** Users' text, cut to length and without characters that steer a terminal. */

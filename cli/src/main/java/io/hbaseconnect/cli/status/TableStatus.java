@@ -1,5 +1,8 @@
 package io.hbaseconnect.cli.status;
 
+import java.util.LongSummaryStatistics;
+import io.hbaseconnect.common.metrics.Pace;
+import io.hbaseconnect.source.send.SnapshotProgress;
 import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.cli.command.Words;
@@ -35,13 +38,18 @@ final class TableStatus {
       long rows = sum(reports, "snapshot-rows");
       long regions = sum(reports, "snapshot-regions-remaining");
       facts.putAll(ImmutableMap.of("snapshotRows", rows, "snapshotRegionsRemaining", regions));
+      long percent = estimates(reports, "snapshot-percent").getMin();
+      LongSummaryStatistics times = estimates(reports, "snapshot-ms-left");
+      long left = times.getMin() < 0 ? Pace.UNKNOWN : times.getMax();
+      facts.putAll(ImmutableMap.of("snapshotPercent", percent, "snapshotMsLeft", left));
       return line(
           config,
           "the snapshot has read "
               + Words.count(rows, "row")
               + ", with "
               + Words.count(regions, "region")
-              + " to go."
+              + " to go. "
+              + SnapshotProgress.sentences(percent, left)
               + outage,
           facts,
           false);
@@ -125,6 +133,13 @@ final class TableStatus {
         "Table " + config.table() + ": " + text,
         facts,
         caughtUp ? Outcome.SUCCESS : Outcome.UNDECIDED);
+  }
+
+  /** Tasks read side by side, so the slowest decides. An earlier release's has no estimate. */
+  private static LongSummaryStatistics estimates(List<TaskReport> reports, String metric) {
+    return reports.stream()
+        .mapToLong(report -> report.metrics().getOrDefault(metric, Pace.UNKNOWN))
+        .summaryStatistics();
   }
 
   private static long sum(List<TaskReport> reports, String metric) {

@@ -1,5 +1,11 @@
 package io.hbaseconnect.source.read;
 
+import static java.util.Objects.requireNonNullElse;
+import io.hbaseconnect.source.table.RowExtent;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 import com.google.common.base.Stopwatch;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.source.offset.KeyRange;
@@ -18,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks a table's regions up again only if their servers no longer vouch for them. */
 public final class RegionWatcher implements LiveRegions {
+  private static final Duration PROBE_PATIENCE = Duration.ofSeconds(5);
+
   private final HBaseClient client;
   private final TableName table;
   private final ServerLoads loads;
@@ -65,6 +73,29 @@ public final class RegionWatcher implements LiveRegions {
       doubted = true;
     }
     return load;
+  }
+
+  /** Nothing if the range has no rows. */
+  public Optional<RowExtent> extent(KeyRange range) {
+    byte[] start = range.start().bytes();
+    byte[] stop = requireNonNullElse(range.stop(), RowKey.FIRST).bytes();
+    // An empty key stands for the table's end, which a scan must include.
+    Scan backwards =
+        new Scan().setReversed(true).withStartRow(stop, stop.length == 0).withStopRow(start, true);
+    return firstRow(new Scan().withStartRow(start).withStopRow(stop))
+        .flatMap(first -> firstRow(backwards).map(last -> new RowExtent(first, last)));
+  }
+
+  private Optional<RowKey> firstRow(Scan scan) {
+    scan.setOneRowLimit()
+        .setCacheBlocks(false)
+        .setFilter(new FilterList(new FirstKeyOnlyFilter(), new KeyOnlyFilter()));
+    return client
+        .withPatience(PROBE_PATIENCE)
+        .call("find a region's rows in table " + table, hbase -> hbase.getTable(table).scanAll(scan))
+        .stream()
+        .findFirst()
+        .map(row -> new RowKey(row.getRow()));
   }
 
   private static Region region(HRegionLocation location) {

@@ -278,7 +278,6 @@ public final class Sender {
     }
     if (emitter.rows() >= batchRows || emitter.bytes() >= batchBytes()) {
       emitter.flush();
-      snapshot.report(split.progress()::known);
     }
     emitter.send(checked, origin, chunk, hint);
   }

@@ -1,5 +1,6 @@
 package io.hbaseconnect.source.send;
 
+import io.hbaseconnect.common.metrics.Pace;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -18,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Paces a snapshot, counts its rows and the regions that remain, and tells the log how it is going.
+ * Paces a snapshot, keeps its counts and estimates, and tells the log how it is going.
  */
 public final class SnapshotProgress {
   private static final Logger log = LoggerFactory.getLogger(SnapshotProgress.class);
@@ -32,6 +33,9 @@ public final class SnapshotProgress {
   private volatile boolean running;
   private long startedAt;
   private long loggedAt;
+  private @Nullable Pace pace;
+  private volatile long percent = Pace.UNKNOWN;
+  private volatile long millisLeft = Pace.UNKNOWN;
 
   public SnapshotProgress(TableSplit split, @Nullable RateLimiter limiter) {
     this.split = split;
@@ -71,19 +75,59 @@ public final class SnapshotProgress {
     return rows.get();
   }
 
-  synchronized void report(Supplier<RangeWatermarks> watermarks) {
+  /** 0 unless the snapshot is running. */
+  public synchronized long ageMillis() {
+    return running ? NANOSECONDS.toMillis(System.nanoTime() - startedAt) : 0;
+  }
+
+  /** Notes the share that is done, with what earlier tasks have read. */
+  public synchronized void estimate(double done) {
+    if (running) {
+      long now = System.nanoTime();
+      pace = pace != null ? pace : new Pace(now, 1 - done);
+      percent = Math.min(99, (long) (100 * done));
+      millisLeft = pace.millisLeft(now, 1 - done);
+    }
+  }
+
+  public synchronized void forgetEstimate() {
+    if (running) {
+      percent = Pace.UNKNOWN;
+      millisLeft = Pace.UNKNOWN;
+    }
+  }
+
+  /** 100 once it has ended, or {@link Pace#UNKNOWN}. Any thread may ask. */
+  public long percent() {
+    return percent;
+  }
+
+  /** 0 once it has ended, or {@link Pace#UNKNOWN}. Any thread may ask. */
+  public long millisLeft() {
+    return millisLeft;
+  }
+
+  /** The estimate in words, for the log and the command line. */
+  public static String sentences(long percent, long millisLeft) {
+    return (percent < 0 ? "" : "About " + percent + "% is done. ") + Pace.sentence(millisLeft);
+  }
+
+  public synchronized void report(Supplier<RangeWatermarks> watermarks) {
     if (running && System.nanoTime() - loggedAt > LOG_INTERVAL) {
       loggedAt = System.nanoTime();
       log.info(
-          "The snapshot of table {} has read {} rows, and {} of {} regions remain.",
+          "The snapshot of table {} has read {} rows, and {} of {} regions remain. {}",
           split.table(),
           rows(),
           remaining(watermarks.get()),
-          starts.size());
+          starts.size(),
+ sentences(percent, millisLeft));
     }
   }
 
   synchronized void end() {
+    percent = 100;
+    millisLeft = 0;
     if (running) {
       running = false;
       log.info(

@@ -108,6 +108,9 @@ final class RunningSplit {
                 feed instanceof LogFeed ? logFeed : repeaters.get(),
                 () -> once && hasCycled() ? Feed.NEVER : feed.step());
           }
+          if (!once) {
+            repeaters.get().start(new SnapshotEstimator(split, watcher, regions)::step);
+          }
           return Feed.NEVER;
         });
   }
@@ -195,6 +198,8 @@ final class RunningSplit {
     gauges.put(
         "snapshot-regions-remaining", () -> split.snapshot().remaining(split.progress().known()));
     gauges.put("snapshot-rows", split.snapshot()::rows);
+    gauges.put("snapshot-percent", split.snapshot()::percent);
+    gauges.put("snapshot-ms-left", split.snapshot()::millisLeft);
     gauges.put(
         "pass-ms",
         () -> pipeline.flatMap(SplitPipeline::window).map(WindowFeed::cycleMillis).orElse(0L));

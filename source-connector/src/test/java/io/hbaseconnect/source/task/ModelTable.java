@@ -75,7 +75,7 @@ final class ModelTable implements LiveTable, LiveRegions, TableReader, ServerClo
 
   @Override
   public Optional<Region.Load> load(Region region) {
-    return Optional.of(new Region.Load(world.writes.count(region), 0, 1, 0, 0));
+    return Optional.of(new Region.Load(world.writes.count(region), 0, 1, 0, 0, 0));
   }
 
   @Override
