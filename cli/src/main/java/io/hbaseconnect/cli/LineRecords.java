@@ -2,6 +2,9 @@ package io.hbaseconnect.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hbaseconnect.cli.command.WorkerConfig;
+import io.hbaseconnect.cli.worker.ConverterChoice;
+import io.hbaseconnect.cli.worker.LoadedConverter;
 import io.hbaseconnect.common.codec.BadValue;
 import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.record.ConnectValue;
@@ -11,45 +14,75 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
-import org.apache.kafka.connect.errors.DataException;
-import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
-import org.apache.kafka.connect.storage.Converter;
+import org.apache.kafka.connect.storage.ConverterType;
 import org.jspecify.annotations.Nullable;
 
-/** Makes records of JSON lines, as the config's JSON converters would. */
+/** Makes records of JSON lines, through the config's converters where those can read text. */
 final class LineRecords {
   private final String topic;
   private final boolean keyed;
   private final @Nullable String keyField;
-  private final boolean asText;
-  private final Converter values;
-  private final @Nullable Converter keys;
+  private final ConverterChoice valueChoice;
+  private final Optional<LoadedConverter> ownValues;
+  private final LoadedConverter values;
+  private final Optional<LoadedConverter> keys;
   private long offset;
 
   /**
    * @param keyed whether each line starts with its key and a tab
    * @param keyField the field whose text is the key otherwise
-   * @param asText whether the sink gets each value as JSON text, and reads that itself
    */
   LineRecords(
+      WorkerConfig worker,
       Map<String, String> settings,
       String topic,
       boolean keyed,
-      @Nullable String keyField,
-      boolean asText) {
+      @Nullable String keyField) {
     this.topic = topic;
     this.keyed = keyed;
-    this.asText = asText;
     this.keyField = keyField;
-    values = converter(settings, "value");
+    valueChoice = ConverterChoice.of(ConverterType.VALUE, worker, settings);
+    ownValues = forText(valueChoice, worker);
+    String schemas = settings.getOrDefault("value.converter.schemas.enable", "false");
+    values =
+        ownValues.orElseGet(
+            () ->
+                new ConverterChoice(
+                        ConverterType.VALUE, "JsonConverter", Map.of("schemas.enable", schemas))
+                    .load(worker.plugins()));
     keys =
-        settings.getOrDefault("key.converter", "").contains("JsonConverter")
-            ? converter(settings, "key")
-            : null;
+        keyed
+            ? forText(ConverterChoice.of(ConverterType.KEY, worker, settings), worker)
+            : Optional.empty();
+  }
+
+  /**
+   * Says how the records would reach a worker, if that is not what the lines suggest.
+   *
+   * @param readsText whether the sink or a transform may find fields in a value's text
+   */
+  Optional<String> caveat(boolean readsText) {
+    if (ownValues.isEmpty() && !valueChoice.name().isEmpty()) {
+      return Optional.of(
+          "The lines are read as JSON, and not by the config's value.converter. If that gives"
+              + " schemas, fields without a declared type are stored as bytes and not as text.");
+    } else if (values.passesOn() && !readsText) {
+      return Optional.of("The config's value.converter gives a value without fields.");
+    } else if (ownValues.isPresent()
+        && values.isJson()
+        && !valueChoice.name().contains("ExactJson")
+        && !valueChoice.settings().containsKey("schemas.enable")) {
+      return Optional.of(
+          "The lines need schemas, as JsonConverter expects them unless"
+              + " value.converter.schemas.enable=false.");
+    }
+    return Optional.empty();
   }
 
   /** The line's number is the record's offset, if that is free. Throws {@link BadRecord}. */
@@ -59,16 +92,12 @@ final class LineRecords {
     if (keyed && tab < 0) {
       throw new BadRecord("there is no tab between key and value.");
     }
-    SchemaAndValue value =
-        asText ? text(line.substring(tab + 1)) : parse(values, line.substring(tab + 1));
+    SchemaAndValue value = value(line.substring(tab + 1));
     SchemaAndValue key = SchemaAndValue.NULL;
     if (keyed) {
-      key =
-          keys != null
-              ? parse(keys, line.substring(0, tab))
-              : new SchemaAndValue(Schema.OPTIONAL_STRING_SCHEMA, line.substring(0, tab));
+      key = key(line.substring(0, tab));
     } else if (keyField != null) {
-      ConnectValue field = new ConnectValue(value.value(), value.schema()).field(keyField);
+      ConnectValue field = new ConnectValue(value.value(), value.schema()).opened().field(keyField);
       if (field == null) {
         throw new BadRecord("the field \"" + keyField + "\" that --key names is missing.");
       }
@@ -86,21 +115,42 @@ final class LineRecords {
         TimestampType.CREATE_TIME);
   }
 
-  private static SchemaAndValue text(String line) {
-    String json = JsonDocuments.only(line);
-    return json.strip().equals("null")
-        ? SchemaAndValue.NULL
-        : new SchemaAndValue(Schema.OPTIONAL_STRING_SCHEMA, json);
+  private static Optional<LoadedConverter> forText(ConverterChoice choice, WorkerConfig worker) {
+    return choice.loadForTrial(worker.plugins()).filter(converter -> !converter.isNumeric());
   }
 
-  private SchemaAndValue parse(Converter converter, String text) {
+  private SchemaAndValue key(String text) {
+    return keys.map(own -> own.isJson() ? parse(own, text) : read(own, text))
+        .orElseGet(() -> new SchemaAndValue(Schema.OPTIONAL_STRING_SCHEMA, text));
+  }
+
+  /** A converter of another format than JSON gets a JSON string without its quotes. */
+  private SchemaAndValue value(String text) {
+    if (values.isJson()) {
+      return parse(values, text);
+    }
+    String json = JsonDocuments.only(text);
+    return json.equals("null")
+        ? SchemaAndValue.NULL
+        : read(values, json.startsWith("\"") ? Json.parse(json).asText() : json);
+  }
+
+  private SchemaAndValue read(LoadedConverter converter, String text) {
+    try {
+      return converter.read(topic, new RecordHeaders(), text.getBytes(UTF_8));
+    } catch (RuntimeException e) {
+      throw new BadRecord(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private SchemaAndValue parse(LoadedConverter converter, String text) {
     String json = JsonDocuments.only(text);
     try {
       ConnectValue given = ConnectValue.of(Json.parse(json));
       if (given.value() == null) {
         return SchemaAndValue.NULL;
       }
-      SchemaAndValue read = converter.toConnectData(topic, json.getBytes(UTF_8));
+      SchemaAndValue read = read(converter, json);
       requireSameNumbers(
           "the record",
           read.schema() == null ? given : given.field("payload"),
@@ -111,8 +161,6 @@ final class LineRecords {
           "it is nested more than "
               + Json.MAX_DEPTH
               + " levels deep, or holds a number without bounds. Send that part as text.");
-    } catch (DataException e) {
-      throw new BadRecord(String.valueOf(e.getMessage()));
     }
   }
 
@@ -148,17 +196,5 @@ final class LineRecords {
       return false;
     }
     return given instanceof BigInteger || given.longValue() != read.longValue();
-  }
-
-  private static Converter converter(Map<String, String> settings, String part) {
-    Converter converter =
-        settings.getOrDefault(part + ".converter", "").contains("ExactJson")
-            ? new ExactJsonConverter()
-            : new JsonConverter();
-    converter.configure(
-        Map.of(
-            "schemas.enable", settings.getOrDefault(part + ".converter.schemas.enable", "false")),
-        part.equals("key"));
-    return converter;
   }
 }

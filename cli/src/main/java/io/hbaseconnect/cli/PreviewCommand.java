@@ -10,6 +10,7 @@ import io.hbaseconnect.cli.command.ConfigCommand;
 import io.hbaseconnect.cli.command.ConfigFile;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.command.Outcome;
+import io.hbaseconnect.cli.worker.TransformChain;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.config.MappingSettings;
@@ -38,9 +39,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -49,7 +50,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "preview",
     description =
-        "Prints the mutations that a sink would make of some records. It needs no cluster.",
+        "Prints the mutations that a sink would make of some records, behind its converters and"
+            + " transforms. It needs no cluster.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  hbase-connect preview sink.properties records.jsonl",
@@ -81,7 +83,11 @@ final class PreviewCommand extends ConfigCommand {
       description = "The records' topic. By default the config's first.")
   @Nullable String topic;
 
-  private final Map<TableName, RecordTranslator> translators = new HashMap<>();
+  private final Map<String, Lane> lanes = new HashMap<>();
+
+  /** How the records are written that have one topic after the transforms. */
+  private record Lane(
+      TopicConfig config, RecordRouter router, Function<TableName, RecordTranslator> translator) {}
 
   /** The text of each record in turn, and null at the end. */
   private interface Input {
@@ -112,36 +118,38 @@ final class PreviewCommand extends ConfigCommand {
                 .splitToStream(settings.getOrDefault("topics", ""))
                 .findFirst()
                 .orElse("topic");
-    TopicConfig config = topics.of(name);
+    LineRecords records = new LineRecords(worker, settings, name, keyed, keyField);
+    try (TransformChain<SinkRecord> transforms = new TransformChain<>(worker, settings)) {
+      records
+          .caveat(topics.of(name).readsChangeEvents() || !transforms.isEmpty())
+          .ifPresent(terminal::note);
+      return Outcome.of(
+          preview(records, transforms, own -> lane(topics.of(own), own, cellLimit(settings))));
+    }
+  }
+
+  private Lane lane(TopicConfig config, String name, long cellLimit) {
     if (!config.mapping().hasMapping()) {
       terminal.note(
           "The config has no mapping.columns, so this shows the default mapping. A worker would"
               + " first look in the catalog.");
     }
-    if (!settings.getOrDefault("transforms", "").isBlank()) {
-      terminal.note(
-          "The config's transforms are not applied: give the records as they leave them.");
-    }
-    boolean asText = config.readsChangeEvents() && passesValuesOn(settings);
-    if (!asText) {
-      converterCaveat(settings).ifPresent(terminal::note);
-    }
-    return Outcome.of(
-        preview(
-            config,
-            name,
-            new LineRecords(settings, name, keyed, keyField, asText),
-            cellLimit(settings)));
+    TableMapping tableMapping = config.tableMapping(null, name);
+    Map<TableName, RecordTranslator> translators = new HashMap<>();
+    return new Lane(
+        config,
+        new RecordRouter(config, name, terminal::note),
+        table ->
+            translators.computeIfAbsent(
+                table,
+                unused ->
+                    new RecordTranslator(
+                        config, tableMapping, new InferredTypes(CatalogEntry.EMPTY), cellLimit)));
   }
 
-  private boolean preview(TopicConfig config, String name, LineRecords records, long cellLimit)
+  private boolean preview(
+      LineRecords records, TransformChain<SinkRecord> transforms, Function<String, Lane> newLane)
       throws IOException {
-    RecordRouter router = new RecordRouter(config, name, terminal::note);
-    TableMapping tableMapping = config.tableMapping(null, name);
-    Function<TableName, RecordTranslator> newTranslator =
-        table ->
-            new RecordTranslator(
-                config, tableMapping, new InferredTypes(CatalogEntry.EMPTY), cellLimit);
     long bad = 0;
     try (InputStream in = terminal.open(file)) {
       Input input = keyed ? lines(in) : new JsonDocuments(in)::next;
@@ -152,10 +160,14 @@ final class PreviewCommand extends ConfigCommand {
         List<String> refusals = new ArrayList<>();
         try {
           if (!next.text().isBlank()) {
-            show(
-                line, router.route(records.of(line, next.text())), config, newTranslator, refusals);
+            SinkRecord record = transforms.apply(records.of(line, next.text()));
+            if (record == null) {
+              showNothing(line, "drop", "the transforms drop it");
+            } else {
+              show(line, record, lanes.computeIfAbsent(record.topic(), newLane), refusals);
+            }
           }
-        } catch (BadRecord | FatalRecord e) {
+        } catch (BadRecord | FatalRecord | TransformChain.Failure e) {
           refusals.add(String.valueOf(e.getMessage()));
         }
         refusals.forEach(reason -> terminal.note("line " + line + ": " + reason));
@@ -176,32 +188,6 @@ final class PreviewCommand extends ConfigCommand {
       String line = lines.readLine();
       return line == null ? null : new Document(lines.getLineNumber(), line);
     };
-  }
-
-  /** Says how the records would reach a worker, if that is not as they are read here. */
-  private static Optional<String> converterCaveat(Map<String, String> settings) {
-    String converter = settings.getOrDefault("value.converter", "").strip();
-    if (converter.contains("JsonConverter")
-        && !converter.contains("ExactJson")
-        && !settings.containsKey("value.converter.schemas.enable")) {
-      return Optional.of(
-          "The lines are read without schemas, but a worker's JsonConverter expects them unless"
-              + " value.converter.schemas.enable=false.");
-    } else if (passesValuesOn(settings)) {
-      return Optional.of(
-          "The lines are read as JSON, but the config's value.converter gives a value without"
-              + " fields. To see that, give JSON strings.");
-    } else if (!converter.isEmpty() && !converter.contains("JsonConverter")) {
-      return Optional.of(
-          "The lines are read as JSON, and not by the config's value.converter. If that gives"
-              + " schemas, fields without a declared type are stored as bytes and not as text.");
-    }
-    return Optional.empty();
-  }
-
-  private static boolean passesValuesOn(Map<String, String> settings) {
-    String converter = settings.getOrDefault("value.converter", "");
-    return converter.contains("StringConverter") || converter.contains("ByteArrayConverter");
   }
 
   /** Site files are not read, as they may exist only on the workers. */
@@ -227,26 +213,24 @@ final class PreviewCommand extends ConfigCommand {
   }
 
   /** Prints what a record does, and adds the reasons for what is refused. */
-  private void show(
-      long line,
-      Routing routing,
-      TopicConfig config,
-      Function<TableName, RecordTranslator> newTranslator,
-      List<String> refusals) {
+  private void show(long line, SinkRecord record, Lane lane, List<String> refusals) {
+    Routing routing = lane.router.route(record);
     List<RowChange> shown = new ArrayList<>();
     routing.forEachRow(
-        routed ->
-            shown.addAll(
-                show(line, routed, translators.computeIfAbsent(routed.table(), newTranslator))),
+        routed -> shown.addAll(show(line, routed, lane.translator.apply(routed.table()))),
         refusal -> refusals.add(String.valueOf(refusal.getMessage())),
         (routed, refusal) -> refusals.add(BadRecord.inRow(routed.row(), refusal.getMessage())));
-    routing.truncations().forEach(truncation -> show(line, truncation, config));
+    routing.truncations().forEach(truncation -> show(line, truncation, lane.config));
     if (shown.isEmpty() && refusals.isEmpty() && routing.truncations().isEmpty()) {
-      terminal.print(
-          json
-              ? Json.text(ImmutableMap.of("line", line, "action", "none"))
-              : "line " + line + ": changes nothing");
+      showNothing(line, "none", "changes nothing");
     }
+  }
+
+  private void showNothing(long line, String action, String words) {
+    terminal.print(
+        json
+            ? Json.text(ImmutableMap.of("line", line, "action", action))
+            : "line " + line + ": " + words);
   }
 
   private List<RowChange> show(long line, RoutedRecord routed, RecordTranslator translator) {

@@ -6,87 +6,158 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import io.hbaseconnect.common.config.Settings;
-import io.hbaseconnect.sink.ExactJsonConverter;
+import com.google.common.base.Utf8;
+import io.hbaseconnect.cli.command.ConfigFile;
+import io.hbaseconnect.cli.command.Mistake;
+import io.hbaseconnect.cli.command.WorkerConfig;
+import io.hbaseconnect.cli.worker.ConverterChoice;
+import io.hbaseconnect.cli.worker.LoadedConverter;
+import io.hbaseconnect.cli.worker.TransformChain;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Values;
-import org.apache.kafka.connect.json.JsonConverter;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.source.SourceRecord;
-import org.apache.kafka.connect.storage.Converter;
-import org.apache.kafka.connect.storage.StringConverter;
+import org.apache.kafka.connect.storage.ConverterType;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a record as a line of JSON, with the key and value that the config's converters write. */
-final class TopicView {
+/** Shows a record as a line of JSON, as it leaves the config's transforms and converters. */
+final class TopicView implements AutoCloseable {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+  private static final ConverterChoice PLAIN_JSON =
+      new ConverterChoice(
+          ConverterType.VALUE,
+          "JsonConverter",
+          Map.of("schemas.enable", "false", "decimal.format", "numeric"));
 
-  private final Converter keys;
-  private final Converter values;
+  private final LoadedConverter plain;
+  private final LoadedConverter keys;
+  private final LoadedConverter values;
+  private final LoadedConverter headers;
+  private final TransformChain<SourceRecord> transforms;
 
   /** The notes are told where the topic would get something else. */
-  TopicView(Map<String, String> given, Consumer<String> notes) {
-    Settings settings = new Settings(new ConfigDef(), given);
-    keys = converter(settings, "key", notes);
-    values = converter(settings, "value", notes);
-    if (!given.getOrDefault("transforms", "").isBlank()) {
-      notes.accept("The config's transforms are not applied.");
+  TopicView(WorkerConfig worker, Map<String, String> settings, Consumer<String> notes) {
+    // MaskField would take a variable for a field's name, and mask nothing.
+    List<String> open =
+        new ConfigFile(settings)
+            .unresolvedKeys().stream()
+                .filter(key -> key.startsWith("transforms") || key.startsWith("predicates"))
+                .toList();
+    if (!open.isEmpty()) {
+      throw new Mistake(
+          String.join(", ", open)
+              + ": No record is shown while a transform's variable has no value, as it might not"
+              + " be masked.");
+    }
+    plain = PLAIN_JSON.load(worker.plugins());
+    keys = converter(ConverterType.KEY, worker, settings, notes).orElse(plain);
+    values = converter(ConverterType.VALUE, worker, settings, notes).orElse(plain);
+    headers =
+        converter(ConverterType.HEADER, worker, settings, notes)
+            .orElseGet(
+                () ->
+                    new ConverterChoice(
+                            ConverterType.HEADER, "JsonConverter", PLAIN_JSON.settings())
+                        .load(worker.plugins()));
+    transforms = new TransformChain<>(worker, settings);
+  }
+
+  boolean hasTransforms() {
+    return !transforms.isEmpty();
+  }
+
+  /**
+   * Null for a record that the transforms drop. Throws a {@link DataException} if a transform or a
+   * converter fails on it.
+   */
+  @Nullable String line(SourceRecord given) {
+    SourceRecord record;
+    try {
+      record = transforms.apply(given);
+    } catch (TransformChain.Failure e) {
+      throw new DataException(e.withoutContents());
+    }
+    try {
+      return record == null ? null : converted(record);
+    } catch (RuntimeException e) {
+      throw new DataException("a converter fails. " + e.getMessage(), e);
     }
   }
 
-  String line(SourceRecord record) {
-    ObjectNode line = NODES.objectNode().put("topic", record.topic());
-    line.set("key", shown(keys, record.topic(), record.keySchema(), record.key()));
-    line.set("value", shown(values, record.topic(), record.valueSchema(), record.value()));
-    ObjectNode headers = line.putObject("headers");
-    record
-        .headers()
-        .forEach(
-            header ->
-                headers.put(header.key(), Values.convertToString(header.schema(), header.value())));
+  @Override
+  public void close() {
+    transforms.close();
+  }
+
+  /** The converters of key and value can add headers, so those are shown last. */
+  private String converted(SourceRecord record) {
+    String topic = record.topic();
+    Headers written = new RecordHeaders();
+    for (Header header : record.headers()) {
+      written.add(
+          header.key(),
+          headers.writeHeader(
+              topic, header.key(), new SchemaAndValue(header.schema(), header.value())));
+    }
+    ObjectNode line = NODES.objectNode().put("topic", topic);
+    line.set(
+        "key", shown(keys, topic, written, new SchemaAndValue(record.keySchema(), record.key())));
+    line.set(
+        "value",
+        shown(values, topic, written, new SchemaAndValue(record.valueSchema(), record.value())));
+    ObjectNode shown = line.putObject("headers");
+    written.forEach(header -> shown.set(header.key(), text(header.value())));
     if (record.timestamp() != null) {
       line.put("timestamp", record.timestamp());
     }
     return line.toString();
   }
 
-  private static JsonNode shown(
-      Converter converter, String topic, @Nullable Schema schema, @Nullable Object value) {
-    byte[] bytes = converter.fromConnectData(topic, schema, value);
-    if (bytes == null) {
-      return NODES.nullNode();
+  /** What Kafka's converters of text, numbers and bytes write is shown as they read it back. */
+  private JsonNode shown(
+      LoadedConverter converter, String topic, Headers written, SchemaAndValue data) {
+    byte[] bytes = converter.write(topic, written, data);
+    if (bytes == null || !converter.isBundled()) {
+      return text(bytes);
     }
-    String text = new String(bytes, UTF_8);
-    return converter instanceof StringConverter
-        ? NODES.textNode(text)
-        : NODES.rawValueNode(new RawValue(text));
+    return converter.isJson()
+        ? NODES.rawValueNode(new RawValue(new String(bytes, UTF_8)))
+        : shown(plain, topic, written, converter.read(topic, written, bytes));
   }
 
-  private static Converter converter(Settings settings, String part, Consumer<String> notes) {
-    String key = part + ".converter";
-    String name = settings.given().getOrDefault(key, "").strip();
-    Map<String, String> own = settings.below(key + ".");
-    Converter converter;
-    if (name.matches("(org\\.apache\\.kafka\\.connect\\.storage\\.)?String(Converter)?")) {
-      converter = new StringConverter();
-      own = Map.of();
-    } else {
-      boolean exact = name.matches("(io\\.hbaseconnect\\.sink\\.)?ExactJson(Converter)?");
-      converter = exact ? new ExactJsonConverter() : new JsonConverter();
-      if (!exact && !name.matches("(org\\.apache\\.kafka\\.connect\\.json\\.)?Json(Converter)?")) {
-        notes.accept(
-            (name.isEmpty()
-                    ? "The config leaves " + key + " to the worker"
-                    : name + " runs only in a worker")
-                + ", so each "
-                + part
-                + " is shown as plain JSON.");
-        own = Map.of("schemas.enable", "false", "decimal.format", "numeric");
-      }
+  private static JsonNode text(byte @Nullable [] bytes) {
+    return bytes == null
+        ? NODES.nullNode()
+        : NODES.textNode(
+            Utf8.isWellFormed(bytes) ? new String(bytes, UTF_8) : Bytes.toStringBinary(bytes));
+  }
+
+  private static Optional<LoadedConverter> converter(
+      ConverterType part,
+      WorkerConfig worker,
+      Map<String, String> settings,
+      Consumer<String> notes) {
+    ConverterChoice choice = ConverterChoice.of(part, worker, settings);
+    Optional<LoadedConverter> converter = choice.loadForTrial(worker.plugins());
+    if (converter.isEmpty()) {
+      notes.accept(
+          (choice.name().isEmpty()
+                  ? "The config leaves " + choice.key() + " to the worker"
+                  : choice.name()
+                      + (choice.usesRegistry()
+                          ? " could register schemas"
+                          : " is in no plugin.path of a --worker-config"))
+              + ", so each "
+              + part.getName()
+              + " is shown as plain JSON.");
     }
-    converter.configure(own, part.equals("key"));
     return converter;
   }
 }

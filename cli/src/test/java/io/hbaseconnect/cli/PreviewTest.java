@@ -1,15 +1,10 @@
 package io.hbaseconnect.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ObjectArrays;
-import io.hbaseconnect.cli.command.Terminal;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -28,8 +23,6 @@ class PreviewTest {
       """;
 
   @TempDir Path folder;
-
-  private record Run(int code, String out, String err) {}
 
   @Test
   void showsEachCellWithTypeValueAndBytes() throws IOException {
@@ -60,7 +53,7 @@ class PreviewTest {
             "k\t{\"at\": 5, \"n\": 1}",
             "--keyed",
             "--json");
-    assertThat(run.out)
+    assertThat(run.out())
         .isEqualTo(
             """
             {"line":1,"action":"put","table":"users","row":"k","rowBytes":"6b","timestamp":5,"if":"d:n < 1","cells":[{"column":"d:n","action":"write","type":"byte bytes","value":1,"bytes":"01"}]}
@@ -69,7 +62,7 @@ class PreviewTest {
 
   @Test
   void tombstonesAndEmptyRecordsAreShown() throws IOException {
-    assertThat(preview(SINK, "a\tnull\nb\t{}", "--keyed").out)
+    assertThat(preview(SINK, "a\tnull\nb\t{}", "--keyed").out())
         .isEqualTo("line 1: delete-row row a of table users\nline 2: changes nothing\n");
   }
 
@@ -78,13 +71,13 @@ class PreviewTest {
     Run run =
         preview(
             SINK + MAPPING, "{\"id\": 1, \"age\": 1.5}\n\n{\"age\": 3}\n{\"id\": 4, \"age\": 4}");
-    assertThat(run.code).isEqualTo(1);
-    assertThat(run.err)
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.err())
         .contains(
             "line 1: field \"age\" holds a fraction",
             "line 3: field \"id\" is missing",
             "2 records cannot");
-    assertThat(run.out).startsWith("line 4: put row 4");
+    assertThat(run.out()).startsWith("line 4: put row 4");
   }
 
   @ParameterizedTest
@@ -97,8 +90,8 @@ class PreviewTest {
       })
   void recordsMaySpanLinesOrStandInAnArray(String records) throws IOException {
     Run run = preview(SINK + MAPPING, records.replace('\'', '"'));
-    assertThat(run.err).isEmpty();
-    assertThat(run.out).containsSubsequence("put row 1", "double text", "1.0", "put row 2");
+    assertThat(run.err()).isEmpty();
+    assertThat(run.out()).containsSubsequence("put row 1", "double text", "1.0", "put row 2");
   }
 
   @Test
@@ -120,9 +113,9 @@ class PreviewTest {
           """)
   void brokenJsonEndsThePreviewAtItsLine(String line, String words) throws IOException {
     Run run = preview(SINK + MAPPING, "{\"id\": 1}\n" + line);
-    assertThat(run.code).isEqualTo(1);
-    assertThat(run.out).startsWith("line 1: put row 1");
-    assertThat(run.err).contains(words);
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.out()).startsWith("line 1: put row 1");
+    assertThat(run.err()).contains(words);
   }
 
   @ParameterizedTest
@@ -137,8 +130,8 @@ class PreviewTest {
     Run run =
         preview(
             SINK + MAPPING, "{\"id\": 1, \"n\": " + number + "}\n{\"id\": 9223372036854775807}");
-    assertThat(run.err).contains("line 1: field \"n\" holds a number too large");
-    assertThat(run.out).startsWith("line 2: put row 9223372036854775807");
+    assertThat(run.err()).contains("line 1: field \"n\" holds a number too large");
+    assertThat(run.out()).startsWith("line 2: put row 9223372036854775807");
   }
 
   @Test
@@ -147,8 +140,8 @@ class PreviewTest {
         preview(
             SINK + MAPPING + "value.converter=io.hbaseconnect.sink.ExactJsonConverter\n",
             "{\"id\": 1, \"n\": 18446744073709551617}");
-    assertThat(run.err).isEmpty();
-    assertThat(run.out).contains("decimal text", "18446744073709551617");
+    assertThat(run.err()).isEmpty();
+    assertThat(run.out()).contains("decimal text", "18446744073709551617");
   }
 
   @Test
@@ -167,8 +160,8 @@ class PreviewTest {
             line.formatted("\"type\": \"int32\"", "3000000000")
                 + line.formatted(decimal, "18446744073709551617"),
             "--keyed");
-    assertThat(run.err).contains("line 1: field \"n\" holds a number too large");
-    assertThat(run.out).contains("line 2: put row k", "18446744073709551617");
+    assertThat(run.err()).contains("line 1: field \"n\" holds a number too large");
+    assertThat(run.out()).contains("line 2: put row k", "18446744073709551617");
   }
 
   @Test
@@ -207,8 +200,8 @@ class PreviewTest {
   void mistakeInTheConfigIsExplainedWithoutAStackTrace(String setting, String words)
       throws IOException {
     Run run = preview(SINK + setting, "{}");
-    assertThat(run.code).isEqualTo(1);
-    assertThat(run.err).contains(words).doesNotContain("Exception");
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.err()).contains(words).doesNotContain("Exception");
   }
 
   @ParameterizedTest
@@ -221,7 +214,7 @@ class PreviewTest {
           {"topics": ["secret"]}    | Separate items by commas
           """)
   void brokenJsonConfigIsExplainedWithoutItsValues(String config, String words) throws IOException {
-    assertThat(preview(config, "{}").err).contains(words).doesNotContain("secret");
+    assertThat(preview(config, "{}").err()).contains(words).doesNotContain("secret");
   }
 
   @ParameterizedTest
@@ -234,7 +227,7 @@ class PreviewTest {
         "column.family=größe | column.family: A worker reads a .properties file as ISO 8859-1"
       })
   void saysWhereAWorkerWouldSeeSomethingElse(String setting, String words) throws IOException {
-    assertThat(preview(SINK + setting, "").err).contains(words);
+    assertThat(preview(SINK + setting, "").err()).contains(words);
   }
 
   @Test
@@ -247,10 +240,10 @@ class PreviewTest {
             {"Id": 2}
             {"id": 3, "firstName": "a", "FirstName": "b"}
             """);
-    assertThat(run.out)
+    assertThat(run.out())
         .containsSubsequence("put row 1", "d:n", "\"Ann\"", "put row 2", "d:_0")
         .doesNotContain("row 3");
-    assertThat(run.err).contains("line 3: field \"firstname\" matches two fields");
+    assertThat(run.err()).contains("line 3: field \"firstname\" matches two fields");
   }
 
   @Test
@@ -262,42 +255,113 @@ class PreviewTest {
                 + "input.format=canal\n"
                 + "value.converter=org.apache.kafka.connect.storage.StringConverter\n",
             CANAL);
-    assertThat(run.code).isEqualTo(1);
-    assertThat(run.out).containsSubsequence("line 1: put row 1", "line 1: put row 3");
-    assertThat(run.err).startsWith("line 1: row 2: field \"age\"").contains("1 record cannot");
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(run.out()).containsSubsequence("line 1: put row 1", "line 1: put row 3");
+    assertThat(run.err()).startsWith("line 1: row 2: field \"age\"").contains("1 record cannot");
   }
 
   @Test
   void envelopeThatIsReadAsPlainNamesItsSetting() throws IOException {
-    assertThat(preview(SINK, CANAL + CANAL).err).containsOnlyOnce("set input.format=canal");
+    assertThat(preview(SINK, CANAL + CANAL).err()).containsOnlyOnce("set input.format=canal");
+  }
+
+  @Test
+  void transformsAndPredicatesDecideFieldsTableAndOverrides() throws IOException {
+    String config =
+        SINK
+            + """
+            topic.override.people.mapping.columns=id :key, years d:age int
+            transforms=drop,rename,route
+            transforms.drop.type=org.apache.kafka.connect.transforms.Filter
+            transforms.drop.predicate=gone
+            transforms.rename.type=org.apache.kafka.connect.transforms.ReplaceField$Value
+            transforms.rename.renames=age:years
+            transforms.route.type=org.apache.kafka.connect.transforms.RegexRouter
+            transforms.route.regex=users
+            transforms.route.replacement=people
+            predicates=gone
+            predicates.gone.type=org.apache.kafka.connect.transforms.predicates.RecordIsTombstone
+            """;
+
+    Run run = preview(config, "{\"id\": 7, \"age\": 31}\nnull\n5");
+
+    assertThat(run.out())
+        .isEqualTo(
+            """
+            line 1: put row 7 of table people
+              d:age                int bytes        31                       0000001f
+            line 2: the transforms drop it
+            """);
+    assertThat(run.err()).startsWith("line 3: the transform rename fails. Only Map objects");
+    assertThat(run.code()).isEqualTo(1);
+    assertThat(preview(config, "null", "--json").out())
+        .isEqualTo("{\"line\":1,\"action\":\"drop\"}\n");
+  }
+
+  @Test
+  void workersConverterAndPluginsReadTheLines() throws IOException {
+    String worker =
+        worker(
+            """
+            key.converter=com.example.Reversing
+            value.converter=com.example.Reversing
+            config.providers=upper
+            config.providers.upper.class=com.example.Upper
+            plugin.path=\
+            """
+                + ForeignPlugins.install(folder));
+    String config =
+        SINK
+            + """
+            mapping.columns=kafka.key :key, * d:*
+            transforms=hoist,route
+            transforms.hoist.type=HoistField$Value
+            transforms.hoist.field=${upper:text}
+            transforms.route.type=com.example.Archive
+            """;
+
+    assertThat(preview(config, "1k\t\"cba\"", "--keyed", "--worker-config", worker).out())
+        .containsSubsequence("put row k1 of table users_archive", "d:TEXT", "\"abc\"");
+    assertThat(preview(config, "{}").err()).contains("transforms.route.type: Cannot load");
+  }
+
+  @Test
+  void workersJsonConverterAsksForSchemasUnlessTheConfigNamesItsOwn() throws IOException {
+    String worker = worker("value.converter=org.apache.kafka.connect.json.JsonConverter");
+    String config = SINK + MAPPING + "value.converter.schemas.enable=false\n";
+
+    assertThat(preview(config, "{\"id\": 7}", "--worker-config", worker).err())
+        .contains("line 1: JsonConverter with schemas.enable requires");
+    assertThat(preview(config + "value.converter=Json", "{\"id\": 7}", "--worker-config", worker))
+        .matches(run -> run.err().isEmpty() && run.out().contains("put row 7"));
+  }
+
+  @Test
+  void textValueIsStoredWholeUnderTheKeyThatItHolds() throws IOException {
+    String config =
+        SINK + "value.converter=StringConverter\nmapping.columns=kafka.key :key, kafka.value d:v";
+
+    assertThat(preview(config, "{\"id\":7}", "--key", "id").out())
+        .containsSubsequence("put row 7", "d:v", "7b226964223a377d");
+  }
+
+  private String worker(String settings) throws IOException {
+    return Files.writeString(folder.resolve("worker"), settings).toString();
   }
 
   @Test
   void missingFileAndWrongArgumentsHaveTheirOwnCodes() {
-    assertThat(run("", "preview", folder.resolve("none").toString()))
-        .matches(run -> run.code == 1 && run.err.startsWith("Cannot read"));
-    assertThat(run("", "preveiw").code).isEqualTo(2);
-    assertThat(run("", "mapping", "infer", "--help"))
-        .matches(run -> run.code == 0 && run.out.contains("--rows"));
+    assertThat(Run.of("", "preview", folder.resolve("none").toString()))
+        .matches(run -> run.code() == 1 && run.err().startsWith("Cannot read"));
+    assertThat(Run.of("", "preveiw").code()).isEqualTo(2);
+    assertThat(Run.of("", "mapping", "infer", "--help"))
+        .matches(run -> run.code() == 0 && run.out().contains("--rows"));
   }
 
   private Run preview(String config, String lines, String... options) throws IOException {
     Path file = Files.writeString(folder.resolve("config"), config);
-    return run(
+    return Run.of(
         lines,
         ObjectArrays.concat(new String[] {"preview", file.toString()}, options, String.class));
-  }
-
-  private static Run run(String input, String... arguments) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int code =
-        HBaseConnect.run(
-            new Terminal(
-                new ByteArrayInputStream(input.getBytes(UTF_8)),
-                new PrintWriter(out),
-                new PrintWriter(err)),
-            arguments);
-    return new Run(code, out.toString(), err.toString());
   }
 }

@@ -45,6 +45,7 @@ final class Backlog {
     assertWritten(sink, table);
     assertThat(warnings("goes on with puts")).isEmpty();
     assertThat(sink.metric("bulk-loaded")).isGreaterThan(RECORDS / 4);
+    assertThat(sink.metric("bulk-gathered")).isZero();
   }
 
   /** The same for a sink that has used puts, and said so in one warning with these words. */

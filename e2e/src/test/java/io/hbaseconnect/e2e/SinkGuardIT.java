@@ -276,6 +276,7 @@ class SinkGuardIT {
         .containsOnlyKeys(
             "applied",
             "bulk-loaded",
+            "bulk-gathered",
             "folded",
             "bad-records",
             "no-op",

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.base.Utf8;
+import com.google.common.collect.Maps;
 import io.hbaseconnect.common.catalog.hive.HCatalog;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.config.Settings;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigTransformer;
 
 /** A connector's settings, from a file in one of the two forms that a worker takes. */
 public record ConfigFile(Map<String, String> settings) {
@@ -109,6 +111,14 @@ public record ConfigFile(Map<String, String> settings) {
                   && Utf8.isWellFormed(value.getBytes(ISO_8859_1));
             })
         .toList();
+  }
+
+  /** The keys whose values still have a config provider's variable. */
+  public List<String> unresolvedKeys() {
+    return List.copyOf(
+        Maps.filterValues(
+                settings, value -> ConfigTransformer.DEFAULT_PATTERN.matcher(value).find())
+            .keySet());
   }
 
   public boolean isSink() {

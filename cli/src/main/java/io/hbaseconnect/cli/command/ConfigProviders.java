@@ -34,14 +34,6 @@ record ConfigProviders(Map<String, String> worker, Plugins plugins) {
     return resolved;
   }
 
-  /** The keys whose values still have a variable. */
-  static List<String> unresolved(Map<String, String> settings) {
-    return settings.entrySet().stream()
-        .filter(setting -> ConfigTransformer.DEFAULT_PATTERN.matcher(setting.getValue()).find())
-        .map(Map.Entry::getKey)
-        .toList();
-  }
-
   private Map<String, String> resolve(String name, Map<String, String> given) {
     Map<String, String> resolved = new TreeMap<>();
     String prefix = PROVIDERS + "." + name;

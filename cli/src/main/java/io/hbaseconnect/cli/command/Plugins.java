@@ -1,9 +1,11 @@
 package io.hbaseconnect.cli.command;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Finds a worker's plugins: Kafka's and ours in the command's own jars, others in plugin.path. */
@@ -22,6 +24,26 @@ public record Plugins(List<Path> path) {
           "org.apache.kafka.connect.transforms.",
           "org.apache.kafka.connect.transforms.predicates.");
 
+  private static final class Missing extends Mistake {
+    Missing(String message) {
+      super(message);
+    }
+  }
+
+  /**
+   * Empty if a plugin cannot be loaded that the worker may have, as this machine lacks its folders.
+   */
+  public <T> Optional<T> ifAtHand(Supplier<T> loading) {
+    try {
+      return Optional.of(loading.get());
+    } catch (Missing e) {
+      if (!path.isEmpty() && path.stream().allMatch(Files::isDirectory)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
   /** A new instance of the class that a setting names. */
   public <T> Plugin<T> load(String key, String name, Class<T> kind) {
     try {
@@ -30,7 +52,7 @@ public record Plugins(List<Path> path) {
           isBundled(full) && isOwn(full) ? OWN : PluginLoader.find(path, full).orElse(OWN);
       return new Plugin<>(loader.loadClass(full).asSubclass(kind).getConstructor().newInstance());
     } catch (ReflectiveOperationException | ClassCastException | LinkageError | IOException e) {
-      throw new Mistake(
+      throw new Missing(
           key
               + ": Cannot load "
               + name

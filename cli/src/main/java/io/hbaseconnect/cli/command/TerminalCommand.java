@@ -42,8 +42,8 @@ public abstract class TerminalCommand implements Callable<Integer> {
 
   /** A connector's settings as its worker hands them over. */
   protected final ConfigFile resolve(Map<String, String> given) {
-    Map<String, String> resolved = worker.resolve(given);
-    List<String> open = ConfigProviders.unresolved(resolved);
+    ConfigFile resolved = new ConfigFile(worker.resolve(given));
+    List<String> open = resolved.unresolvedKeys();
     if (!open.isEmpty()) {
       terminal.note(
           String.join(", ", open)
@@ -52,6 +52,6 @@ public abstract class TerminalCommand implements Callable<Integer> {
                       + " give --worker-config."
                   : ": No config provider of the worker has a value for the variable here."));
     }
-    return new ConfigFile(resolved);
+    return resolved;
   }
 }

@@ -1,8 +1,7 @@
 package io.hbaseconnect.cli.command;
 
-import io.hbaseconnect.common.text.Spans;
 import com.google.common.base.Ascii;
-import java.time.Duration;
+import io.hbaseconnect.common.text.Spans;
 import java.util.Locale;
 
 /** Numbers and times as people read them. */

@@ -1,20 +1,20 @@
 package io.hbaseconnect.cli.status;
 
-import java.util.LongSummaryStatistics;
-import io.hbaseconnect.common.metrics.Pace;
-import io.hbaseconnect.source.send.SnapshotProgress;
 import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.command.Outcome;
 import io.hbaseconnect.cli.command.Words;
+import io.hbaseconnect.common.metrics.Pace;
 import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.RangeWatermarks;
 import io.hbaseconnect.source.offset.RowKey;
 import io.hbaseconnect.source.offset.Watermark;
+import io.hbaseconnect.source.send.SnapshotProgress;
 import io.hbaseconnect.source.state.TaskReport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;

@@ -33,6 +33,28 @@ public final class TransformChain<R extends ConnectRecord<R>> implements AutoClo
     }
   }
 
+  /** A transform fails on a record. */
+  public static final class Failure extends DataException {
+    private final String withoutContents;
+
+    private Failure(String alias, RuntimeException cause, boolean mayQuoteMasked) {
+      super("the transform " + alias + " fails. " + cause.getMessage(), cause);
+      withoutContents =
+          mayQuoteMasked
+              ? "the transform "
+                  + alias
+                  + " fails with "
+                  + cause.getClass().getSimpleName()
+                  + ". Its message is left out, as it could quote what the config masks."
+              : String.valueOf(getMessage());
+    }
+
+    /** The message, less whatever may quote a field that this transform or a later one masks. */
+    public String withoutContents() {
+      return withoutContents;
+    }
+  }
+
   /** The connector's variables have been resolved. */
   public TransformChain(WorkerConfig worker, Map<String, String> connector) {
     for (String alias : Transforms.aliases(connector)) {
@@ -60,7 +82,7 @@ public final class TransformChain<R extends ConnectRecord<R>> implements AutoClo
 
   /**
    * Null for a record that is dropped. A transform's failure on the record is thrown as a {@link
-   * DataException} that names it. One that a worker would retry says nothing of the record.
+   * Failure} that names it. One that a worker would retry says nothing of the record.
    */
   public @Nullable R apply(R record) {
     R current = record;
@@ -71,7 +93,7 @@ public final class TransformChain<R extends ConnectRecord<R>> implements AutoClo
       } catch (RetriableException | org.apache.kafka.common.errors.RetriableException e) {
         throw new Mistake("The transform " + stage.alias + " cannot work now. " + e.getMessage());
       } catch (RuntimeException e) {
-        throw new DataException("the transform " + stage.alias + " fails. " + e.getMessage(), e);
+        throw new Failure(stage.alias, e, i < stages.size() - 1 || !stage.transform.isBundled());
       }
     }
     return current;

@@ -43,6 +43,7 @@ public final class Backfill implements AutoCloseable {
   private final ExecutorService thread;
   private final Set<Load> loads = new HashSet<>();
   private final LoadFailures failures = new LoadFailures();
+  private final BackfillProgress progress = new BackfillProgress();
   private boolean givenUp;
   private long lag;
   private long nextLook;
@@ -80,6 +81,7 @@ public final class Backfill implements AutoCloseable {
       lag = consumer.lag();
       lease.noteHeartbeats(consumer.heartbeats(), now);
       nextLook = now + LAG_INTERVAL;
+      progress.report(now, Load.changesOf(loads), lag).ifPresent(log::info);
     }
   }
 

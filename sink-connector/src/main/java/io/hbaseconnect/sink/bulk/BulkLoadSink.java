@@ -168,6 +168,7 @@ public final class BulkLoadSink implements TableSink {
     if (last != null && last.isOpen() && !backfill.isGivenUp()) {
       gather(last, mode);
     }
+    metrics.gathered(Load.changesOf(loads));
     Load first = loads.peekFirst();
     puts.dispatch(first == null ? mode : FlushMode.IMMEDIATE);
     if (first != null
@@ -316,6 +317,7 @@ public final class BulkLoadSink implements TableSink {
       backfill.loaded();
     }
     backfill.ended(load);
+    metrics.gathered(Load.changesOf(loads));
     for (BufferedChange change : load.followers()) {
       context.weigher().accept(-change.weight());
       puts.add(change);

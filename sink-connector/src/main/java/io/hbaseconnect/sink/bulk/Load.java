@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -56,6 +57,10 @@ final class Load implements AutoCloseable {
 
   long openedAt() {
     return openedAt;
+  }
+
+  static long changesOf(Collection<Load> loads) {
+    return loads.stream().mapToLong(load -> load.changes().count()).sum();
   }
 
   boolean isOpen() {

@@ -10,6 +10,7 @@ import org.apache.hadoop.hbase.TableName;
 public final class TableMetrics implements AutoCloseable {
   final AtomicLong applied = new AtomicLong();
   private final AtomicLong bulkLoaded = new AtomicLong();
+  private final AtomicLong bulkGathered = new AtomicLong();
   final AtomicLong coalesced = new AtomicLong();
   public final AtomicLong badRecords = new AtomicLong();
   public final AtomicLong noOp = new AtomicLong();
@@ -27,27 +28,22 @@ public final class TableMetrics implements AutoCloseable {
             connector,
             task,
             table,
-            Map.of(
-                "applied",
-                applied::get,
-                "bulk-loaded",
-                bulkLoaded::get,
-                "folded",
-                coalesced::get,
-                "bad-records",
-                badRecords::get,
-                "no-op",
-                noOp::get,
-                "guard-skipped",
-                guardSkipped::get,
-                "check-failed",
-                checkFailed::get,
-                "buffered-bytes",
-                bufferedBytes::get,
-                "write-latency-ms",
-                writeLatencyMillis::get,
-                "retrying-ms",
-                retryingMillis));
+            Map.ofEntries(
+                Map.entry("applied", applied::get),
+                Map.entry("bulk-loaded", bulkLoaded::get),
+                Map.entry("bulk-gathered", bulkGathered::get),
+                Map.entry("folded", coalesced::get),
+                Map.entry("bad-records", badRecords::get),
+                Map.entry("no-op", noOp::get),
+                Map.entry("guard-skipped", guardSkipped::get),
+                Map.entry("check-failed", checkFailed::get),
+                Map.entry("buffered-bytes", bufferedBytes::get),
+                Map.entry("write-latency-ms", writeLatencyMillis::get),
+                Map.entry("retrying-ms", retryingMillis)));
+  }
+
+  public void gathered(long changes) {
+    bulkGathered.set(changes);
   }
 
   public void loaded(int changes) {

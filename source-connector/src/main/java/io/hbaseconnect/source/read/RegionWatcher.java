@@ -1,11 +1,7 @@
 package io.hbaseconnect.source.read;
 
 import static java.util.Objects.requireNonNullElse;
-import io.hbaseconnect.source.table.RowExtent;
-import org.apache.hadoop.hbase.client.Scan;
-import org.apache.hadoop.hbase.filter.FilterList;
-import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
-import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
+
 import com.google.common.base.Stopwatch;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.source.offset.KeyRange;
@@ -14,12 +10,17 @@ import io.hbaseconnect.source.state.StateRange;
 import io.hbaseconnect.source.table.LiveRegions;
 import io.hbaseconnect.source.table.Region;
 import io.hbaseconnect.source.table.Regions;
+import io.hbaseconnect.source.table.RowExtent;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.hbase.HRegionLocation;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.filter.FilterList;
+import org.apache.hadoop.hbase.filter.FirstKeyOnlyFilter;
+import org.apache.hadoop.hbase.filter.KeyOnlyFilter;
 import org.jspecify.annotations.Nullable;
 
 /** Looks a table's regions up again only if their servers no longer vouch for them. */
@@ -92,7 +93,8 @@ public final class RegionWatcher implements LiveRegions {
         .setFilter(new FilterList(new FirstKeyOnlyFilter(), new KeyOnlyFilter()));
     return client
         .withPatience(PROBE_PATIENCE)
-        .call("find a region's rows in table " + table, hbase -> hbase.getTable(table).scanAll(scan))
+        .call(
+            "find a region's rows in table " + table, hbase -> hbase.getTable(table).scanAll(scan))
         .stream()
         .findFirst()
         .map(row -> new RowKey(row.getRow()));

@@ -84,7 +84,7 @@ public final class ServerLoads {
                           region.getStoreCount(),
                           region.getStoreFileCount(),
                           (long) region.getMemStoreSize().get(Size.Unit.MEGABYTE),
- (long) region.getUncompressedStoreFileSize().get(Size.Unit.MEGABYTE))));
+                          (long) region.getUncompressedStoreFileSize().get(Size.Unit.MEGABYTE))));
     } catch (ConnectException e) {
       log.debug("The regions of a server are all scanned. {}", e.getMessage());
       silent.put(server, true);

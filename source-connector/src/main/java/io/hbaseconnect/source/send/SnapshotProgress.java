@@ -1,10 +1,10 @@
 package io.hbaseconnect.source.send;
 
-import io.hbaseconnect.common.metrics.Pace;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.util.concurrent.RateLimiter;
+import io.hbaseconnect.common.metrics.Pace;
 import io.hbaseconnect.source.assignment.TableSplit;
 import io.hbaseconnect.source.offset.KeyRange;
 import io.hbaseconnect.source.offset.RangeWatermarks;
@@ -18,9 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Paces a snapshot, keeps its counts and estimates, and tells the log how it is going.
- */
+/** Paces a snapshot, keeps its counts and estimates, and tells the log how it is going. */
 public final class SnapshotProgress {
   private static final Logger log = LoggerFactory.getLogger(SnapshotProgress.class);
   private static final long LOG_INTERVAL = SECONDS.toNanos(30);
@@ -121,7 +119,7 @@ public final class SnapshotProgress {
           rows(),
           remaining(watermarks.get()),
           starts.size(),
- sentences(percent, millisLeft));
+          sentences(percent, millisLeft));
     }
   }
 

@@ -9,7 +9,12 @@ public record Region(String name, String server, KeyRange range) {
    * another.
    */
   public record Load(
-      long writes, long flushedSequence, int families, int files, long memstoreMegabytes, long fileMegabytes) {
+      long writes,
+      long flushedSequence,
+      int families,
+      int files,
+      long memstoreMegabytes,
+      long fileMegabytes) {
     /** Before compression. */
     public long megabytes() {
       return memstoreMegabytes + fileMegabytes;

@@ -52,7 +52,10 @@ final class KeyPosition {
 
   private static String part(RowKey key, int from, int length) {
     return new String(
-        key.bytes(), from, Math.min(length, key.bytes().length - from), StandardCharsets.ISO_8859_1);
+        key.bytes(),
+        from,
+        Math.min(length, key.bytes().length - from),
+        StandardCharsets.ISO_8859_1);
   }
 
   /** A fraction whose places are the text's characters. */

@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Estimates how much of a snapshot is done. A region counts by its size, and one that is partly read
- * by the position of the keys between its first and its last row. A region's own bounds would not
- * do: they can be open, or far from any row.
+ * Estimates how much of a snapshot is done. A region counts by its size, and one that is partly
+ * read by the position of the keys between its first and its last row. A region's own bounds would
+ * not do: they can be open, or far from any row.
  */
 public final class SnapshotShare {
   /** A server gives whole megabytes, so a region of none may still have rows. */
