@@ -1,0 +1,74 @@
+# For promtool. Each alert has a series that must fire it, named "bad", beside the nearest that must not.
+rule_files: [../../../../config/prometheus-alerts.yaml]
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'up{instance="bad"}', values: 1 0x40}
+      - {series: 'up{instance="no worker"}', values: 0x40}
+      - {series: 'kafka_connect_connector{instance="bad", connector="gone", status="running"}', values: 1 stale}
+      - {series: 'kafka_connect_connector{connector="bad", status="failed"}', values: 1x40}
+      - {series: 'kafka_connect_connector{connector="bad task", status="running"}', values: 1x40}
+      - {series: 'kafka_connect_failed_tasks{connector="bad task"}', values: 1x40}
+      - {series: 'kafka_connect_connector{connector="bad", status="running", instance="1"}', values: 1x40}
+      - {series: 'kafka_connect_running_tasks{connector="bad", job="another cluster"}', values: 1x40}
+      - {series: 'kafka_connect_connector{connector="spread", status="running", instance="1"}', values: 1x40}
+      - {series: 'kafka_connect_running_tasks{connector="spread", instance="1"}', values: 0x40}
+      - {series: 'kafka_connect_running_tasks{connector="spread", instance="2"}', values: 1x40}
+      - {series: 'kafka_connect_failed_tasks{connector="spread"}', values: 0x40}
+      - {series: 'kafka_connect_connector{connector="paused", status="paused"}', values: 1x40}
+      - {series: 'kafka_connect_records_skipped_total{connector="bad"}', values: 1x30 2x10}
+      - {series: 'kafka_connect_records_skipped_total{connector="bad at once"}', values: _x30 1x10}
+      - {series: 'kafka_connect_records_skipped_total{connector="long ago"}', values: 1x40}
+      - {series: 'hbase_connect_sink_retrying_ms{connector="bad"}', values: 200000x40}
+      - {series: 'hbase_connect_sink_retrying_ms{connector="brief"}', values: 60000x40}
+      - {series: 'hbase_connect_sink_bad_records_total{connector="bad"}', values: 1x30 2x10}
+      - {series: 'hbase_connect_sink_bad_records_total{connector="bad at once"}', values: _x30 1x10}
+      - {series: 'hbase_connect_sink_bad_records_total{connector="long ago"}', values: 1x40}
+      - {series: 'kafka_connect_consumer_lag_records{connector="bad"}', values: 20000+100x40}
+      - {series: 'hbase_connect_sink_applied_total{connector="bad"}', values: 1x40}
+      - {series: 'kafka_connect_consumer_lag_records{connector="catching up"}', values: 90000-100x40}
+      - {series: 'hbase_connect_sink_applied_total{connector="catching up"}', values: 1x40}
+      - {series: 'kafka_connect_consumer_lag_records{connector="small"}', values: 0+100x40}
+      - {series: 'hbase_connect_sink_applied_total{connector="small"}', values: 1x40}
+      - {series: 'kafka_connect_consumer_lag_records{connector="another plugin"}', values: 20000+100x40}
+      - {series: 'hbase_connect_source_retrying_ms{connector="bad"}', values: 200000x40}
+      - {series: 'hbase_connect_source_retrying_ms{connector="brief"}', values: 60000x40}
+      - {series: 'hbase_connect_source_decode_errors_total{connector="bad"}', values: 1x30 2x10}
+      - {series: 'hbase_connect_source_decode_errors_total{connector="bad at once"}', values: _x30 1x10}
+      - {series: 'hbase_connect_source_decode_errors_total{connector="long ago"}', values: 1x40}
+      - {series: 'hbase_connect_source_owed_keys{connector="bad"}', values: 1x40}
+      - {series: 'hbase_connect_source_owed_keys{connector="brief"}', values: 0x35 1x5}
+      - {series: 'hbase_connect_source_lag_ms{connector="bad"}', values: 400000x40}
+      - {series: 'hbase_connect_source_snapshot_regions_remaining{connector="bad"}', values: 0x40}
+      - {series: 'hbase_connect_source_lag_ms{connector="snapshot"}', values: 400000x40}
+      - {series: 'hbase_connect_source_snapshot_regions_remaining{connector="snapshot"}', values: 3x40}
+      - {series: 'hbase_connect_source_lag_ms{connector="near"}', values: 200000x40}
+      - {series: 'hbase_connect_source_pass_ms{connector="bad"}', values: 70000x40}
+      - {series: 'hbase_connect_source_pass_ms{connector="near"}', values: 50000x40}
+      - {series: 'hbase_connect_source_sweep_age_ms{connector="bad"}', values: 90000000x40}
+      - {series: 'hbase_connect_source_sweep_age_ms{connector="near"}', values: 80000000x40}
+      - {series: 'hbase_connect_source_log_active{connector="bad"}', values: 0x40}
+      - {series: 'hbase_connect_source_log_active{connector="starting"}', values: _x38 0x2}
+      - {series: 'hbase_connect_source_log_active{connector="flowing"}', values: 1x40}
+    promql_expr_test:
+      - expr: count by (alertname, connector) (ALERTS{alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - {value: 1, labels: '{alertname="ConnectWorkerDown"}'}
+          - {value: 1, labels: '{alertname="ConnectorFailed", connector="bad"}'}
+          - {value: 1, labels: '{alertname="ConnectorFailed", connector="bad task"}'}
+          - {value: 1, labels: '{alertname="ConnectorHasNoTasks", connector="bad"}'}
+          - {value: 1, labels: '{alertname="ConnectorSkipsRecords", connector="bad"}'}
+          - {value: 1, labels: '{alertname="ConnectorSkipsRecords", connector="bad at once"}'}
+          - {value: 1, labels: '{alertname="HBaseSinkRetrying", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSinkBadRecords", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSinkBadRecords", connector="bad at once"}'}
+          - {value: 1, labels: '{alertname="HBaseSinkFallsBehind", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSourceRetrying", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSourceSkipsRows", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSourceSkipsRows", connector="bad at once"}'}
+          - {value: 1, labels: '{alertname="HBaseSourceOwesKeys", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSourceBehind", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSourcePollsSlowly", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSourceSweepOverdue", connector="bad"}'}
+          - {value: 1, labels: '{alertname="HBaseSourceLogInactive", connector="bad"}'}
