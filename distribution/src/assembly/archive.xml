@@ -79,6 +79,8 @@
       <includes>
         <include>io.hbaseconnect:kafka-connect-hbase-cli</include>
         <include>info.picocli:picocli</include>
+        <include>me.tongfei:progressbar</include>
+        <include>org.jline:jline-terminal</include>
         <include>org.apache.kafka:*</include>
         <!-- A topic can be compressed by any of these. -->
         <include>com.github.luben:zstd-jni</include>

@@ -120,8 +120,12 @@ class VerifyIT {
     assertThat(shown.out()).contains("{\"repair\":\"c\"", "\"cells\":{\"d:v\":\"3\"}", "Add --yes");
     assertThat(scenario.table().rows()).isEqualTo(planted);
 
-    assertThat(verifier.verify(config, "--repair", "--yes").json().get("repaired").asInt())
-        .isEqualTo(3);
+    Verifier.Result written = verifier.verify(config, "--repair", "--yes");
+    assertThat(written.json().get("repaired").asInt()).isEqualTo(3);
+    assertThat(written.json().at("/repairedRows/examples").findValuesAsText("key"))
+        .containsExactly("b", "c", "d");
+    assertThat(written.json().at("/stillWrong/examples").findValuesAsText("key"))
+        .containsExactly("foreign");
     scenario
         .table()
         .assertRows(
@@ -160,10 +164,11 @@ class VerifyIT {
 
     Verifier.Result counted = verifier.verify(counting);
     assertThat(counted.counts()).containsExactly(4, 0, 0, 0, 0);
-    assertThat((Object) counted.json().get("unjudged"))
+    assertThat((Object) counted.json().get("unjudged")).isEqualTo(Json.parse("{accumulated: 1}"));
+    assertThat(counted.json().get("refused").asInt()).isOne();
+    assertThat(
+            (Object) verifier.verify(counting.without("errors.tolerance")).json().get("unjudged"))
         .isEqualTo(Json.parse("{accumulated: 1, 'bad-record': 1}"));
-    assertThat(verifier.verify(counting.with("transforms", "t")))
-        .matches(result -> result.code() == 4 && result.out().contains("transforms"));
 
     scenario
         .kafkaClient()
@@ -175,6 +180,62 @@ class VerifyIT {
     Verifier.Result lost = verifier.verify(counting);
     assertThat(lost.counts()).containsExactly(4, 0, 0, 0, 0);
     assertThat(lost.out()).contains("has lost its start", "\"lost-start\":1");
+  }
+
+  @Test
+  @Tag("long")
+  void badRecordSpoilsOnlyItsOwnTableAndOnlyUntilTheSinkHasSkippedIt(Scenario scenario)
+      throws Exception {
+    Table other = scenario.table(scenario.name() + "_other");
+    scenario.topic().send("a", "{v: 1}");
+    scenario.topic(other.name()).send("b", "{v: 2}");
+    Config<Sink> config =
+        scenario
+            .sink()
+            .with("topics", scenario.name() + "," + other.name())
+            .with("mapping.columns", "v d:v int")
+            .withDeadLetters();
+    Sink sink = config.deploy().awaitCommitted();
+    sink.stop();
+    scenario.topic(other.name()).send("c", "{v: 'text'}").send(Message.text("d", "not JSON"));
+    Verifier verifier = new Verifier(commandLine, scenario);
+
+    assertThat(verifier.verify(config, "--table", scenario.name()).counts())
+        .containsExactly(0, 1, 0, 0, 0);
+    Verifier.Result waiting = verifier.verify(config, "--table", other.name());
+    assertThat(waiting.counts()).containsExactly(4, 1, 0, 0, 0);
+    assertThat(waiting.json().at("/unjudged/bad-record").asInt()).isEqualTo(2);
+
+    sink.resume();
+    sink.awaitCommitted();
+    Verifier.Result skipped = verifier.verify(config);
+    assertThat(skipped.counts()).containsExactly(0, 2, 0, 0, 0);
+    assertThat(skipped.json().get("refused").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  @Tag("long")
+  void extraRowIsRemovedOnlyWhenConfirmedAndNoBadRecordCanHaveWrittenIt(Scenario scenario)
+      throws Exception {
+    scenario.topic().send("a", "{v: 1}").send(Message.text("b", "not JSON"));
+    Config<Sink> config = scenario.sink().withDeadLetters();
+    config.deploy().awaitCommitted();
+    scenario.table().put("{stray: {'d:v': '2'}}");
+    Verifier verifier = new Verifier(commandLine, scenario);
+    Config<Sink> strict = config.without("errors.tolerance");
+
+    assertThat(verifier.verify(config, "--repair", "--delete-extra").out())
+        .contains("{\"repair\":\"stray\"", "\"cells\":{\"d:v\":null}", "Add --yes");
+    assertThat(verifier.verify(strict, "--repair", "--delete-extra", "--yes").out())
+        .contains("No extra row is deleted");
+    assertThat(scenario.table().rows()).containsKey("stray");
+
+    assertThat(
+            verifier
+                .verify(strict, "--repair", "--delete-extra", "--yes", "--allow-bad-records")
+                .counts())
+        .containsExactly(0, 1, 0, 1, 0);
+    scenario.table().assertRows("{a: {'d:v': '1'}}");
   }
 
   /**

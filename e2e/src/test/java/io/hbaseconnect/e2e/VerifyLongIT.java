@@ -129,6 +129,37 @@ class VerifyLongIT {
     }
   }
 
+  @Test
+  void largeRowsThatAllDifferFitIntoASmallHeap(Scenario scenario, @TempDir Path folder)
+      throws Exception {
+    int rows = 500;
+    String wrong = "w".repeat(500_000);
+    Config<Sink> sink = scenario.sink().with("mapping.columns", "v d:v string");
+    Config<Source> source =
+        scenario.source().with("mapping.columns", "kafka.key :key string, v d:v string");
+    Table table = scenario.table().create("d");
+    // No connector runs, so both topics keep other values than the table has.
+    for (int row = 0; row < rows; row++) {
+      Message record = Message.text(key(row), "{\"v\":\"" + "r".repeat(500_000) + "\"}");
+      scenario.topic().send(record);
+      scenario.output().send(record);
+      table.write(
+          List.of(
+              new Put(Bytes.toBytes(key(row)))
+                  .addColumn(Bytes.toBytes("d"), Bytes.toBytes("v"), Bytes.toBytes(wrong))));
+    }
+    Verifier verifier = new Verifier(new CommandLine(folder, "-Xmx256m"), scenario);
+
+    for (Config<?> config : List.of(sink, source)) {
+      Verifier.Result result = verifier.verify(config, "--examples", "500");
+      assertThat(result.counts()).containsExactly(3, 0, 0, 0, rows);
+      assertThat(result.json().get("examples")).hasSize(rows);
+    }
+    Config<Sink> uncatalogued = sink.with("catalog.table", "");
+    assertThat(verifier.verify(uncatalogued, "--repair", "--yes").counts())
+        .containsExactly(0, 0, 0, 0, rows);
+  }
+
   /** Some hundred updates and deletes a second, which spare the rows with a planted difference. */
   private static Void write(Scenario scenario, AtomicBoolean going) throws InterruptedException {
     Random random = new Random(1);

@@ -1,5 +1,9 @@
 package io.hbaseconnect.e2e;
 
+import static io.hbaseconnect.e2e.fixture.TransformSettings.KAFKAS;
+import static io.hbaseconnect.e2e.fixture.TransformSettings.TOMBSTONES;
+import static io.hbaseconnect.e2e.fixture.TransformSettings.ofValues;
+import static io.hbaseconnect.e2e.fixture.TransformSettings.transform;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hbaseconnect.e2e.fixture.CommandLine;
@@ -24,10 +28,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** {@code verify} holds a topic against what the source's transforms and converters make. */
 @EndToEnd
 class VerifySourceTransformsIT {
-  private static final String KAFKAS = "org.apache.kafka.connect.transforms.";
-  private static final Map<String, String> TOMBSTONES =
-      Map.of("predicates", "gone", "predicates.gone.type", KAFKAS + "predicates.RecordIsTombstone");
-
   @TempDir static Path folder;
 
   private static CommandLine commandLine;
@@ -193,18 +193,5 @@ class VerifySourceTransformsIT {
 
   private static String mapping(String values) {
     return "kafka.key :key string, " + values;
-  }
-
-  /** One of Connect's own that leaves tombstones alone. */
-  private static Map<String, String> ofValues(String alias, String type, Map<String, String> own) {
-    Map<String, String> settings = new HashMap<>(own);
-    settings.putAll(Map.of("predicate", "gone", "negate", "true"));
-    return transform(alias, KAFKAS + type, settings);
-  }
-
-  private static Map<String, String> transform(String alias, String type, Map<String, String> own) {
-    Map<String, String> settings = new HashMap<>(Map.of("transforms." + alias + ".type", type));
-    own.forEach((key, value) -> settings.put("transforms." + alias + "." + key, value));
-    return settings;
   }
 }

@@ -148,7 +148,11 @@ public final class Sandbox implements AutoCloseable {
    * plugin.
    */
   public void addPlugin(Worker target, String module) {
-    Path plugins = installPlugin(module);
+    addPlugins(target, installPlugin(module));
+  }
+
+  /** Gives a worker, from its next start, the plugins in a folder. */
+  public void addPlugins(Worker target, Path plugins) {
     target.configure(options -> options.with("plugin.path", site.plugins() + "," + plugins));
   }
 

@@ -6,6 +6,7 @@ import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.codec.BadValue;
 import io.hbaseconnect.common.codec.Codec;
 import io.hbaseconnect.common.mapping.Column;
+import io.hbaseconnect.common.mapping.Encoding;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Format;
 import io.hbaseconnect.common.mapping.Place;
@@ -51,7 +52,31 @@ public record CellFormats(CatalogEntry catalog) {
     }
     Format format = of(column);
     Optional<String> value = decoded(format, expected);
-    return value.isPresent() && value.equals(decoded(format, stored));
+    return value.isPresent()
+        && value.equals(decoded(format, stored))
+        && isReadExactly(format, expected, stored);
+  }
+
+  /** A reader is lenient: it rounds to a double, drops a date's time, and skips unknown fields. */
+  private static boolean isReadExactly(Format format, byte[] expected, byte[] stored) {
+    return switch (format.type().kind()) {
+      case STRING, ENUM, BINARY, ARRAY, MAP, STRUCT -> false;
+      case DECIMAL, AVRO -> true;
+      case JSON -> convertsWithoutLoss(format, stored);
+      case BOOLEAN, BYTE, SHORT, INT, LONG, FLOAT, DOUBLE, DATE, TIME, TIMESTAMP ->
+          format.encoding() == Encoding.TEXT
+              ? convertsWithoutLoss(format, stored)
+              : stored.length != expected.length;
+    };
+  }
+
+  private static boolean convertsWithoutLoss(Format format, byte[] text) {
+    try {
+      Codec.of(format).convert(new String(text, format.charset()));
+      return true;
+    } catch (BadValue lossy) {
+      return false;
+    }
   }
 
   /** The value, or the bytes if they are not of the column's format. */

@@ -1,5 +1,6 @@
 package io.hbaseconnect.cli.compare;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import io.hbaseconnect.cli.command.Words;
@@ -17,8 +18,41 @@ public record Example(Verdict verdict, TableName table, String key, List<FieldDi
   private static final int SHOWN_FIELDS = 10;
   private static final int SHOWN_CHARACTERS = 60;
 
+  /** Of a longer value, only a part is kept. It begins shortly before the first difference. */
+  private static final int KEPT_CHARACTERS = 1000;
+
+  private static final int LEAD_CHARACTERS = 20;
+
   /** A side is null where it lacks the field. */
-  public record FieldDifference(String field, @Nullable String inTopic, @Nullable String inTable) {}
+  public record FieldDifference(String field, @Nullable String inTopic, @Nullable String inTable) {
+    static FieldDifference of(String field, @Nullable String inTopic, @Nullable String inTable) {
+      String one = Strings.nullToEmpty(inTopic);
+      String other = Strings.nullToEmpty(inTable);
+      int from =
+          Math.max(one.length(), other.length()) <= KEPT_CHARACTERS
+              ? 0
+              : Math.max(0, Strings.commonPrefix(one, other).length() - LEAD_CHARACTERS);
+      return new FieldDifference(field, part(inTopic, from), part(inTable, from));
+    }
+
+    private static @Nullable String part(@Nullable String value, int from) {
+      if (value == null) {
+        return null;
+      }
+      int start = whole(value, from);
+      int end = whole(value, from + KEPT_CHARACTERS);
+      return (start > 0 ? "..." : "")
+          + value.substring(start, end)
+          + (end < value.length() ? "..." : "");
+    }
+
+    /** JSON cannot carry half a surrogate pair. */
+    private static int whole(String value, int index) {
+      return index >= value.length()
+          ? value.length()
+          : index > 0 && Character.isLowSurrogate(value.charAt(index)) ? index - 1 : index;
+    }
+  }
 
   /** With the fields in which two rows differ. */
   public static Example of(
@@ -37,7 +71,7 @@ public record Example(Verdict verdict, TableName table, String key, List<FieldDi
                 .limit(SHOWN_FIELDS)
                 .map(
                     name ->
-                        new FieldDifference(
+                        FieldDifference.of(
                             name.isEmpty() ? "kafka.value" : name,
                             inTopic.get(name),
                             inTable.get(name)))

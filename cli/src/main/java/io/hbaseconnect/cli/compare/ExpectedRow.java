@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -136,9 +137,13 @@ public final class ExpectedRow {
    * Holds the stored cells against the records.
    *
    * @param expiredBefore the time before which a column's cells have expired
+   * @param leftOut the columns that do not count in a row that both sides have
    */
   public Judgement judge(
-      Map<Column, StoredCell> stored, CellFormats formats, ToLongFunction<Column> expiredBefore) {
+      Map<Column, StoredCell> stored,
+      CellFormats formats,
+      ToLongFunction<Column> expiredBefore,
+      Set<Column> leftOut) {
     if (unknowable != null || !isNamed()) {
       return new Judgement(
           unknowable != null ? unknowable : stored.isEmpty() ? Verdict.GONE : Verdict.EXTRA,
@@ -146,7 +151,14 @@ public final class ExpectedRow {
     }
     List<WrongCell> wrong = new ArrayList<>();
     Verdict doubt = null;
-    for (Column column : new TreeSet<>(Sets.union(cells.keySet(), stored.keySet()))) {
+    boolean lives =
+        cells.values().stream()
+            .anyMatch(expected -> expected.value != null || expected.accumulated);
+    Set<Column> columns = new TreeSet<>(Sets.union(cells.keySet(), stored.keySet()));
+    if (lives && !stored.isEmpty()) {
+      columns.removeAll(leftOut);
+    }
+    for (Column column : columns) {
       Expected expected = cells.get(column);
       byte[] value = expected == null ? null : expected.value;
       StoredCell cell = stored.get(column);
@@ -162,9 +174,6 @@ public final class ExpectedRow {
         wrong.add(new WrongCell(column, value, timestamp(column), cell));
       }
     }
-    boolean lives =
-        cells.values().stream()
-            .anyMatch(expected -> expected.value != null || expected.accumulated);
     if (wrong.isEmpty()) {
       return new Judgement(doubt != null ? doubt : lives ? Verdict.EQUAL : Verdict.GONE, wrong);
     }
@@ -186,7 +195,12 @@ public final class ExpectedRow {
     } else if (deletions.size() == MAX_DELETIONS) {
       deletions.remove(0);
     }
-    deletions.add(new Deletion(change::touches, timestamp));
+    // The change is kept for its columns alone, so its values are let go.
+    List<CellEdit> named =
+        change.edits().stream()
+            .map(edit -> edit.op() == CellEdit.Op.WRITE ? CellEdit.delete(edit.column()) : edit)
+            .toList();
+    deletions.add(new Deletion(change.with(named)::touches, timestamp));
   }
 
   /** Of the last record that has written or deleted a column; negative if none has. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
@@ -43,6 +44,23 @@ public record RowRepair(TableName table, byte[] row, List<WrongCell> writes, Lis
       }
     }
     return new RowRepair(table, row, writes, spared);
+  }
+
+  /**
+   * Removes a row that no record names. Each delete has the time of the cell that was seen, so it
+   * hides no later one. A row with a cell that is newer than the look is spared whole.
+   */
+  public static RowRepair removal(
+      TableName table, byte[] row, Map<Column, StoredCell> stored, long lookedAt) {
+    List<Column> columns = stored.keySet().stream().sorted().toList();
+    if (stored.values().stream().anyMatch(cell -> cell.timestamp() > lookedAt)) {
+      return new RowRepair(table, row, List.of(), columns);
+    }
+    List<WrongCell> deletes = new ArrayList<>();
+    new TreeMap<>(stored)
+        .forEach(
+            (column, cell) -> deletes.add(new WrongCell(column, null, cell.timestamp(), cell)));
+    return new RowRepair(table, row, deletes, List.of());
   }
 
   /** Of different columns, so their order does not matter. */

@@ -9,6 +9,9 @@ public enum Verdict {
 
   /** Neither side has it, so it is not counted. */
   GONE(""),
+
+  /** A bad record that the sink has refused too, and gone past. It has left nothing to compare. */
+  REFUSED(""),
   MISSING(""),
   EXTRA(""),
   DIFFERENT(""),
@@ -25,7 +28,8 @@ public enum Verdict {
   SHARED_KEY("several rows or cells have one record key"),
   OVERTAKEN("a truncate, or a record that the converter cannot read now, may have changed it"),
   OTHER_KEYS("the topic has kept an earlier form of its keys"),
-  BAD_RECORD("it is a record that the converters or the mapping refuse");
+  CLOCK_KEYS("a transform makes keys or timestamps from the clock"),
+  BAD_RECORD("it is a record that a converter, a transform or the mapping refuses");
 
   private final String reason;
 

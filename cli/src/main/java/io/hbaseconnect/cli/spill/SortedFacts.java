@@ -1,9 +1,12 @@
 package io.hbaseconnect.cli.spill;
 
+import com.google.common.collect.Iterators;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.common.sort.ExternalSorter;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.io.Encoder;
@@ -16,16 +19,26 @@ import org.jspecify.annotations.Nullable;
 public final class SortedFacts implements AutoCloseable {
   private static final long RUN_BYTES = 24 << 20;
   private static final int FAN_IN = 128;
+  private static final int LARGE_BODY = 32 << 10;
 
   /** What a fact takes in the heap beyond its bytes. */
   private static final int OVERHEAD = 72;
 
-  private final ExternalSorter<Fact> sorter =
-      new ExternalSorter<>(Fact.BY_KEY, new FactSerializer(), FAN_IN, SortedFacts::failure);
+  private final ExternalSorter<Item> sorter =
+      new ExternalSorter<>(
+          Comparator.comparing(Item::key, Arrays::compareUnsigned),
+          new ItemSerializer(),
+          FAN_IN,
+          SortedFacts::failure);
+  private final LargeBodies largeBodies = new LargeBodies();
   private final long runBytes;
-  private List<Fact> held = new ArrayList<>();
+  private List<Item> held = new ArrayList<>();
   private long heldBytes;
   private long size;
+
+  /** A fact as it is sorted. A large one has a reference in place of its body. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and its bytes never changed.
+  private record Item(byte[] key, byte[] body, boolean large) {}
 
   public SortedFacts() {
     this(RUN_BYTES);
@@ -36,9 +49,10 @@ public final class SortedFacts implements AutoCloseable {
   }
 
   public void add(Fact fact) {
-    held.add(fact);
+    Item item = pack(fact);
+    held.add(item);
     size++;
-    heldBytes += OVERHEAD + fact.key().length + fact.body().length;
+    heldBytes += OVERHEAD + item.key.length + item.body.length;
     if (heldBytes >= runBytes) {
       spill();
     }
@@ -51,12 +65,33 @@ public final class SortedFacts implements AutoCloseable {
   /** Reads from the first key on. */
   public FactCursor read() {
     spill();
-    return new FactCursor(sorter.sorted());
+    return new FactCursor(Iterators.transform(sorter.sorted(), this::unpack));
   }
 
   @Override
   public void close() {
-    sorter.close();
+    try (sorter) {
+      largeBodies.close();
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private Item pack(Fact fact) {
+    boolean large = fact.body().length > LARGE_BODY;
+    try {
+      return new Item(fact.key(), large ? largeBodies.put(fact.body()) : fact.body(), large);
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private Fact unpack(Item item) {
+    try {
+      return new Fact(item.key, item.large ? largeBodies.get(item.body) : item.body);
+    } catch (IOException e) {
+      throw failure(e);
+    }
   }
 
   private void spill() {
@@ -76,16 +111,17 @@ public final class SortedFacts implements AutoCloseable {
             + "). Name a folder with room as -Djava.io.tmpdir in JAVA_OPTS, or take a --sample.");
   }
 
-  private static final class FactSerializer implements ExternalSorter.Serializer<Fact> {
+  private static final class ItemSerializer implements ExternalSorter.Serializer<Item> {
     @Override
-    public void write(Fact fact, @Nullable Fact before, Encoder out) throws IOException {
-      out.writeBytes(fact.key());
-      out.writeBytes(fact.body());
+    public void write(Item item, @Nullable Item before, Encoder out) throws IOException {
+      out.writeBytes(item.key);
+      out.writeBytes(item.body);
+      out.writeBoolean(item.large);
     }
 
     @Override
-    public Fact read(@Nullable Fact before, Decoder in) throws IOException {
-      return new Fact(in.readBytes(null).array(), in.readBytes(null).array());
+    public Item read(@Nullable Item before, Decoder in) throws IOException {
+      return new Item(in.readBytes(null).array(), in.readBytes(null).array(), in.readBoolean());
     }
   }
 }

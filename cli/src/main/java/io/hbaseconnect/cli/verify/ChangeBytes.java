@@ -20,6 +20,9 @@ final class ChangeBytes {
     UNKNOWABLE
   }
 
+  /** Where a change has come from, and its topic's name after the transforms. */
+  record Origin(RecordPosition position, String routedTopic) {}
+
   private ChangeBytes() {}
 
   /** Which cells a change sweeps is code and not data, so for such a change the record is kept. */
@@ -30,7 +33,8 @@ final class ChangeBytes {
             .text(record.topic())
             .number(record.partition())
             .number(record.offset())
-            .number(record.timestamp());
+            .number(record.timestamp())
+            .text(made.lane().topic());
     if (change.check() != null || change.exact() || made.lane().config().advances()) {
       return out.choice(Form.UNKNOWABLE)
           .choice(change.check() != null ? Verdict.CHECKED : Verdict.VERSIONED)
@@ -48,12 +52,12 @@ final class ChangeBytes {
     return out.done();
   }
 
-  /** Applies a change to its row, and returns its record's place. */
-  static RecordPosition apply(
-      byte[] body, byte[] row, ExpectedRow expected, SinkTranslation translation) {
+  /** Applies a change to its row. */
+  static Origin apply(byte[] body, byte[] row, ExpectedRow expected, SinkTranslation translation) {
     BodyReader in = new BodyReader(body);
     RecordPosition position =
         new RecordPosition(in.text(), (int) in.number(), in.number(), in.number());
+    Origin origin = new Origin(position, in.text());
     switch (in.choice(Form.class)) {
       case UNKNOWABLE -> expected.applyUnknowable(in.choice(Verdict.class), position);
       case EDITS -> expected.apply(edits(row, in), position);
@@ -68,7 +72,7 @@ final class ChangeBytes {
                 () -> expected.applyUnknowable(Verdict.BAD_RECORD, position));
       }
     }
-    return position;
+    return origin;
   }
 
   private static RowChange edits(byte[] row, BodyReader in) {

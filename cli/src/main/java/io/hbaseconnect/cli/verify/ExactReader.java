@@ -8,10 +8,13 @@ import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.sink.ExactJsonConverter;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * numbers to doubles, and with them it takes NaN and the infinities for 0.
  */
 final class ExactReader {
+  /** A long or a double holds every number that does not look like this. */
+  private static final Pattern LONG_NUMBER = Pattern.compile("[\\d.]{16}|\\d[eE][-+]?\\d{3}");
+
   private final LoadedConverter converter;
   private final ExactJsonConverter json = new ExactJsonConverter();
   private final boolean hasSchemas;
@@ -36,6 +42,19 @@ final class ExactReader {
   /** Throws for bytes that the converter cannot read. */
   SchemaAndValue read(ConsumerRecord<?, ?> record, byte @Nullable [] bytes) {
     return converter.isJson() ? readJson(record.topic(), bytes) : converter.read(record, bytes);
+  }
+
+  /** Whether the converter, which can read these bytes, changes a number in them. */
+  boolean converterRounds(ConsumerRecord<?, ?> record, byte @Nullable [] bytes) {
+    try {
+      return bytes != null
+          && converter.isJson()
+          && !hasSchemas
+          && LONG_NUMBER.matcher(new String(bytes, ISO_8859_1)).find()
+          && !Objects.equals(read(record, bytes).value(), converter.read(record, bytes).value());
+    } catch (DataException textAfterTheDocument) {
+      return false;
+    }
   }
 
   /**

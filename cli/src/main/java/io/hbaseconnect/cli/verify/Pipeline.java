@@ -28,8 +28,11 @@ interface Pipeline extends AutoCloseable {
   /** Gives a fact for each row. */
   void scanTables(Consumer<Fact> facts);
 
-  /** The present body of each key, which is at the address that its comparison has given. */
-  List<byte[]> fetch(List<Fact> addresses);
+  /**
+   * Gives the present fact of each key, which is at the address that its comparison has given. The
+   * keys are in order. One that the table lacks can be left out.
+   */
+  void fetch(List<Fact> addresses, Consumer<Fact> facts);
 
   Pace awaitConnector(Duration limit) throws InterruptedException;
 
@@ -37,6 +40,9 @@ interface Pipeline extends AutoCloseable {
 
   /** Completes the repairs that comparisons have begun. */
   void finishRepairs() throws InterruptedException;
+
+  /** Adds the findings that concern no key. It may wait for the connector, up to the limit. */
+  default void conclude(Duration limit) throws InterruptedException {}
 
   @Override
   void close();

@@ -16,14 +16,25 @@ final class SinkRepairs {
 
   private final VerifyContext context;
   private final boolean confirmed;
+  private final boolean deletesExtra;
   private final BiConsumer<RowRepair, CellFormats> show;
   private final Map<TableName, List<Mutation>> waiting = new HashMap<>();
   private long bytes;
 
-  SinkRepairs(VerifyContext context, boolean confirmed, BiConsumer<RowRepair, CellFormats> show) {
+  SinkRepairs(
+      VerifyContext context,
+      boolean confirmed,
+      boolean deletesExtra,
+      BiConsumer<RowRepair, CellFormats> show) {
     this.context = context;
     this.confirmed = confirmed;
+    this.deletesExtra = deletesExtra;
     this.show = show;
+  }
+
+  /** Whether rows that no record names are removed. */
+  boolean deletesExtra() {
+    return deletesExtra;
   }
 
   /** Returns whether anything is written. */

@@ -20,7 +20,6 @@ import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.common.mapping.Format;
 import io.hbaseconnect.common.mapping.KeyForm;
 import io.hbaseconnect.common.mapping.Place;
-import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.source.offset.KeyRange;
@@ -31,7 +30,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +49,21 @@ final class SinkSide {
   private final SinkTable table;
   private final List<KeyRange> ranges;
   private final IdentityHashMap<TopicConfig, CellFormats> catalog = new IdentityHashMap<>();
-  private long lookedAt;
-  private boolean lostStart;
+  private Look look = new Look(0, false, false, false, Set.of());
+
+  /**
+   * What holds for the comparisons after the topics have been read.
+   *
+   * @param at a time that the region servers had reached before that
+   * @param unreadRecords whether the sink may have written a record that cannot be translated here
+   * @param leftOut the columns that are not compared
+   */
+  record Look(
+      long at,
+      boolean lostStart,
+      boolean unreadRecords,
+      boolean keysFromClock,
+      Set<Column> leftOut) {}
 
   /** The lane is any that leads to the table. */
   SinkSide(
@@ -72,10 +86,8 @@ final class SinkSide {
     }
   }
 
-  /** Says what holds for the comparisons after the topics have been read. */
-  void topicsRead(long serverMillisBefore, boolean anyLostStart) {
-    lookedAt = serverMillisBefore;
-    lostStart = anyLostStart;
+  void topicsRead(Look latest) {
+    look = latest;
   }
 
   boolean isChosen(byte[] row) {
@@ -83,19 +95,20 @@ final class SinkSide {
   }
 
   void scan(Consumer<Fact> facts) {
-    ranges.forEach(
-        range ->
-            table.scan(
-                range,
-                (row, body) -> facts.accept(new Fact(new TableKey(name, row).bytes(), body))));
+    ranges.forEach(range -> table.scan(range, (row, body) -> facts.accept(fact(row, body))));
   }
 
-  List<byte[]> fetch(List<byte[]> rows) {
-    return table.fetch(rows);
+  void fetch(List<Fact> addresses, Consumer<Fact> facts) {
+    table.fetch(
+        addresses.stream().map(Fact::body).toList(), (row, body) -> facts.accept(fact(row, body)));
   }
 
   KeyComparison compare(byte[] row, byte[] inTable) {
     return new Comparison(row, SinkTable.cells(inTable));
+  }
+
+  private Fact fact(byte[] row, byte[] body) {
+    return new Fact(new TableKey(name, row).bytes(), body);
   }
 
   private final class Comparison implements KeyComparison {
@@ -112,22 +125,22 @@ final class SinkSide {
 
     @Override
     public void add(byte[] inTopic) {
-      RecordPosition record = ChangeBytes.apply(inTopic, row, expected, translation);
-      topic = record.topic();
-      mayBeUndone |= translation.mayBeUndone(name, record);
+      ChangeBytes.Origin origin = ChangeBytes.apply(inTopic, row, expected, translation);
+      topic = origin.routedTopic();
+      mayBeUndone |= translation.mayBeUndone(name, origin.position());
     }
 
     /** With timestamps of their own, the records that are lost can outrank those that are left. */
     @Override
     public Verdict verdict() {
       ExpectedRow.Judgement judgement = judge();
-      if (mayBeUndone && judgement.verdict().isDifference()) {
-        return Verdict.OVERTAKEN;
+      if ((look.keysFromClock || mayBeUndone) && judgement.verdict().isDifference()) {
+        return look.keysFromClock ? Verdict.CLOCK_KEYS : Verdict.OVERTAKEN;
       }
       boolean lostMayMatter =
           !expected.isNamed()
               || judgement.wrong().stream().anyMatch(cell -> cell.timestamp() != RowChange.CLOCK);
-      return judgement.verdict().isDifference() && lostStart && lostMayMatter
+      return judgement.verdict().isDifference() && look.lostStart && lostMayMatter
           ? Verdict.LOST_START
           : judgement.verdict();
     }
@@ -149,15 +162,15 @@ final class SinkSide {
                     inTable.put(column.toString(), Bytes.toStringBinary(cell.value())));
       }
       for (WrongCell cell : judge().wrong()) {
-        Optional.ofNullable(cell.expected())
-            .ifPresent(
-                value ->
-                    inTopic.put(cell.column().toString(), formats().text(cell.column(), value)));
-        Optional.ofNullable(cell.stored())
-            .ifPresent(
-                found ->
-                    inTable.put(
-                        cell.column().toString(), formats().text(cell.column(), found.value())));
+        Column column = cell.column();
+        Optional<byte[]> wanted = Optional.ofNullable(cell.expected());
+        Optional<byte[]> found = Optional.ofNullable(cell.stored()).map(StoredCell::value);
+        Function<byte[], String> decoded = value -> formats().text(column, value);
+        // Reading can round the difference away, and then only the bytes show it.
+        Function<byte[], String> text =
+            wanted.map(decoded).equals(found.map(decoded)) ? Bytes::toStringBinary : decoded;
+        wanted.map(text).ifPresent(value -> inTopic.put(column.toString(), value));
+        found.map(text).ifPresent(value -> inTable.put(column.toString(), value));
       }
       return Example.of(verdict(), name, Bytes.toStringBinary(row), inTopic, inTable);
     }
@@ -166,8 +179,7 @@ final class SinkSide {
     public boolean repair() {
       List<WrongCell> wrong = judge().wrong();
       if (!expected.isNamed()) {
-        context.findings().note("A repair leaves the rows alone that the topic does not name.");
-        return false;
+        return remove();
       } else if (!table.exists() || !wrong.stream().allMatch(this::isInCatalog)) {
         context
             .findings()
@@ -176,7 +188,22 @@ final class SinkSide {
                     + " before you repair the rest.");
         return false;
       }
-      return repairs.add(RowRepair.of(name, row, wrong, lookedAt), formats());
+      return repairs.add(RowRepair.of(name, row, wrong, look.at), formats());
+    }
+
+    private boolean remove() {
+      if (repairs.deletesExtra() && !look.unreadRecords) {
+        return repairs.add(RowRepair.removal(name, row, stored.orElseThrow(), look.at), formats());
+      }
+      context
+          .findings()
+          .note(
+              repairs.deletesExtra()
+                  ? "No extra row is deleted, as it may be from a bad record that the sink has"
+                      + " written. If the sink has refused them all, add --allow-bad-records."
+                  : "A repair leaves the rows alone that the topic does not name. To remove them,"
+                      + " add --delete-extra.");
+      return false;
     }
 
     /** A reader would misread a cell whose format the catalog lacks. */
@@ -197,7 +224,8 @@ final class SinkSide {
                   expected.judge(
                       cells,
                       formats(),
-                      column -> table.expiredBefore(column, System.currentTimeMillis())))
+                      column -> table.expiredBefore(column, System.currentTimeMillis()),
+                      look.leftOut))
           .orElse(new ExpectedRow.Judgement(Verdict.UNREADABLE, List.of()));
     }
 

@@ -2,7 +2,6 @@ package io.hbaseconnect.cli.verify;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.collect.Lists;
 import io.hbaseconnect.cli.compare.ExpectedRow;
 import io.hbaseconnect.cli.compare.StoredCell;
 import io.hbaseconnect.cli.spill.BodyReader;
@@ -16,7 +15,6 @@ import io.hbaseconnect.source.offset.RowKey;
 import io.hbaseconnect.source.read.ResultStream;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,18 +26,16 @@ import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.CellUtil;
 import org.apache.hadoop.hbase.HConstants;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.Get;
-import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.filter.MultiRowRangeFilter;
+import org.apache.hadoop.hbase.filter.MultiRowRangeFilter.RowRange;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** Reads a table's rows as bodies of facts, without the guard markers of any sink. */
 final class SinkTable {
   /** The body of a row that is too large to hold. */
   private static final byte[] TOO_LARGE = {1};
-
-  private static final int GETS_PER_CALL = 32;
 
   private final HBaseClient client;
   private final TableName name;
@@ -84,18 +80,34 @@ final class SinkTable {
         .orElse(Long.MIN_VALUE);
   }
 
-  /** Gives each row's key and body. A wide row is taken in parts. */
+  /** Gives each row's key and body. */
   void scan(KeyRange range, BiConsumer<byte[], byte[]> rows) {
+    RowKey stop = range.stop();
+    read(
+        new Scan()
+            .withStartRow(range.start().bytes())
+            .withStopRow(stop == null ? HConstants.EMPTY_END_ROW : stop.bytes()),
+        rows);
+  }
+
+  /** The same for some keys, which are in order. Unlike a get's, a scan's answers are bounded. */
+  void fetch(List<byte[]> keys, BiConsumer<byte[], byte[]> rows) {
+    List<RowRange> ranges = new ArrayList<>();
+    keys.forEach(key -> ranges.add(new RowRange(key, true, key, true)));
+    read(
+        new Scan()
+            .withStartRow(keys.get(0))
+            .withStopRow(keys.get(keys.size() - 1), true)
+            .setFilter(new MultiRowRangeFilter(ranges)),
+        rows);
+  }
+
+  /** A wide row is taken in parts. */
+  private void read(Scan scan, BiConsumer<byte[], byte[]> rows) {
     if (!exists) {
       return;
     }
-    RowKey stop = range.stop();
-    Scan scan =
-        new Scan()
-            .withStartRow(range.start().bytes())
-            .withStopRow(stop == null ? HConstants.EMPTY_END_ROW : stop.bytes())
-            .setCacheBlocks(false)
-            .setAllowPartialResults(true);
+    scan.setCacheBlocks(false).setAllowPartialResults(true);
     try (ResultStream results = new ResultStream(client, name, scan)) {
       for (RowKey row = results.nextRow(); row != null; row = results.nextRow()) {
         Body body =
@@ -111,24 +123,6 @@ final class SinkTable {
         }
       }
     }
-  }
-
-  List<byte[]> fetch(List<byte[]> rows) {
-    List<byte[]> bodies = new ArrayList<>();
-    for (List<byte[]> some : Lists.partition(rows, GETS_PER_CALL)) {
-      List<Result> found =
-          exists
-              ? client.call(
-                  "read table " + name,
-                  hbase -> hbase.getTable(name).getAll(some.stream().map(Get::new).toList()))
-              : Collections.nCopies(some.size(), Result.EMPTY_RESULT);
-      for (Result row : found) {
-        Body body = new Body();
-        (row.isEmpty() ? List.<Cell>of() : row.listCells()).forEach(body::add);
-        bodies.add(body.done());
-      }
-    }
-    return bodies;
   }
 
   private final class Body {

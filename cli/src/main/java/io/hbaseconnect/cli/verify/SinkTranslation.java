@@ -3,12 +3,10 @@ package io.hbaseconnect.cli.verify;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import io.hbaseconnect.cli.compare.CellFormats;
-import io.hbaseconnect.cli.worker.RecordConverters;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.catalog.TableId;
 import io.hbaseconnect.common.connection.HBaseClient;
-import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
@@ -26,6 +24,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.hbase.TableName;
@@ -37,12 +36,12 @@ import org.jspecify.annotations.Nullable;
 /** Turns records into changes as a sink's task does. It reads the catalog, and never writes it. */
 final class SinkTranslation {
   private final SinkConfig config;
-  private final RecordConverters converters;
+  private final SinkRecords records;
   private final HBaseClient client;
 
   /**
-   * Each partition's last record that the sink may have read, although a converter fails on it
-   * here.
+   * Each partition's last record that the sink may have read, although a converter or a transform
+   * fails on it here.
    */
   private final Map<TopicPartition, Long> unknown = new HashMap<>();
 
@@ -60,9 +59,10 @@ final class SinkTranslation {
 
   private @Nullable SinkTranslation repeats;
 
-  /** How one topic is written to one table. */
+  /** How one topic, by its name after the transforms, is written to one table. */
   record Lane(
       TableName table,
+      String topic,
       TopicConfig config,
       RecordTranslator translator,
       InferredTypes inferred,
@@ -74,33 +74,57 @@ final class SinkTranslation {
 
   record Change(Lane lane, RowChange change) {}
 
-  SinkTranslation(SinkConfig config, RecordConverters converters, HBaseClient client) {
+  /**
+   * Of a record or of one of its rows.
+   *
+   * @param table null if it is not known
+   * @param certain whether a sink with this config refuses it too, and can go on
+   */
+  record Refusal(RuntimeException cause, @Nullable TableName table, boolean certain) {}
+
+  SinkTranslation(SinkConfig config, SinkRecords records, HBaseClient client) {
     this.config = config;
-    this.converters = converters;
+    this.records = records;
     this.client = client;
   }
 
-  /** A refusal is of the record or of one of its rows, as the sink would make it. */
-  List<Change> of(ConsumerRecord<byte[], byte[]> record, Consumer<RuntimeException> refusals) {
-    RecordRouter router =
-        routers.computeIfAbsent(
-            record.topic(),
-            topic -> new RecordRouter(config.topics().of(topic), topic, advice -> {}));
+  List<Change> of(ConsumerRecord<byte[], byte[]> record, Consumer<Refusal> refusals) {
     List<Change> changes = new ArrayList<>(1);
+    SinkRecord handed = read(record, refusals);
+    if (handed == null) {
+      return changes;
+    }
+    RecordRouter router = router(handed.topic());
     try {
-      Routing routing = router.route(convert(record));
+      Routing routing = router.route(handed);
       routing.truncations().forEach(truncation -> note(truncation, record));
       routing.forEachRow(
-          routed -> translate(routed, lane(routed.table(), record.topic()), changes),
-          refusals::accept,
-          (routed, refusal) -> refusals.accept(refusal));
-    } catch (BadRecord e) {
-      refusals.accept(e);
+          routed -> translate(routed, lane(routed.table(), handed.topic()), changes),
+          cause -> refusals.accept(new Refusal(cause, router.fixedTable(), true)),
+          (routed, cause) -> refusals.accept(new Refusal(cause, routed.table(), true)));
     } catch (FatalRecord e) {
       halted.add(record.topic());
-      refusals.accept(e);
+      refusals.accept(new Refusal(e, router.fixedTable(), false));
     }
     return changes;
+  }
+
+  /** The lanes that need no record to name their table, for these topics and those routed to. */
+  List<Lane> fixedLanes(Set<String> topics) {
+    if (records.keepsTopics()) {
+      topics.forEach(this::router);
+    }
+    List<Lane> fixed = new ArrayList<>();
+    routers.forEach(
+        (topic, router) ->
+            Optional.ofNullable(router.fixedTable())
+                .ifPresent(table -> fixed.add(lane(table, topic))));
+    return fixed;
+  }
+
+  private RecordRouter router(String topic) {
+    return routers.computeIfAbsent(
+        topic, unused -> new RecordRouter(config.topics().of(topic), topic, advice -> {}));
   }
 
   private static void translate(RoutedRecord routed, Lane lane, List<Change> changes) {
@@ -134,9 +158,14 @@ final class SinkTranslation {
    */
   SinkTranslation forRepeats() {
     if (repeats == null) {
-      repeats = new SinkTranslation(config, converters, client);
+      repeats = fresh();
     }
     return repeats;
+  }
+
+  /** One that has seen no record yet. */
+  SinkTranslation fresh() {
+    return new SinkTranslation(config, records, client);
   }
 
   Lane lane(TableName table, String topic) {
@@ -150,6 +179,7 @@ final class SinkTranslation {
               inferred.setLasting(own.mapping().catalogTable().isPresent());
               return new Lane(
                   table,
+                  topic,
                   own,
                   new RecordTranslator(
                       own,
@@ -167,15 +197,18 @@ final class SinkTranslation {
     return new Catalog(client, topic.mapping().catalogTable()).load(table, topic.mapping().name());
   }
 
-  private SinkRecord convert(ConsumerRecord<byte[], byte[]> record) {
+  private @Nullable SinkRecord read(
+      ConsumerRecord<byte[], byte[]> record, Consumer<Refusal> refusals) {
     try {
-      return converters.toSinkRecord(record);
-    } catch (RuntimeException e) {
-      if (!converters.key().isBundled() || !converters.value().isBundled()) {
+      return records.of(record);
+    } catch (SinkRecords.Unreadable e) {
+      if (!e.certain) {
         unknown.merge(
             new TopicPartition(record.topic(), record.partition()), record.offset(), Math::max);
       }
-      throw new BadRecord("a converter cannot read it. " + e.getMessage());
+      TableName table = records.keepsTopics() ? router(record.topic()).fixedTable() : null;
+      refusals.accept(new Refusal(e, table, e.certain));
+      return null;
     }
   }
 }

@@ -1,11 +1,12 @@
 package io.hbaseconnect.cli.verify;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.hbaseconnect.cli.spill.Fact;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
 
@@ -22,17 +23,23 @@ record TableKey(TableName table, byte[] key) {
     return Bytes.add(table.getName(), new byte[1], key);
   }
 
-  /** Fetches each table's rows by its facts' bodies. The facts are in the order of their keys. */
-  static List<byte[]> fetchByTable(
-      List<Fact> facts, BiFunction<TableName, List<byte[]>, List<byte[]>> fetch) {
-    Map<TableName, List<byte[]>> bodies = new LinkedHashMap<>();
-    facts.forEach(
-        fact ->
-            bodies
-                .computeIfAbsent(of(fact.key()).table, table -> new ArrayList<>())
-                .add(fact.body()));
-    List<byte[]> rows = new ArrayList<>();
-    bodies.forEach((table, some) -> rows.addAll(fetch.apply(table, some)));
-    return rows;
+  /** Each table's facts, in their order. */
+  static Map<TableName, List<Fact>> byTable(List<Fact> facts) {
+    return facts.stream().collect(groupingBy(fact -> of(fact.key()).table));
+  }
+
+  /** For a fetch that gives a small body for each of the facts' bodies, in their order. */
+  static void fetchByTable(
+      List<Fact> addresses,
+      BiFunction<TableName, List<byte[]>, List<byte[]>> fetch,
+      Consumer<Fact> facts) {
+    byTable(addresses)
+        .forEach(
+            (table, some) -> {
+              List<byte[]> bodies = fetch.apply(table, some.stream().map(Fact::body).toList());
+              for (int i = 0; i < some.size(); i++) {
+                facts.accept(new Fact(some.get(i).key(), bodies.get(i)));
+              }
+            });
   }
 }

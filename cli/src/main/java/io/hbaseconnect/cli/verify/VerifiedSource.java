@@ -106,7 +106,8 @@ final class VerifiedSource implements Pipeline {
     topics.readToEnd(
         record ->
             owner(record, requireNonNull(byTopic.get(record.topic())))
-                .ifPresent(side -> side.read(record, facts)));
+                .ifPresent(side -> side.read(record, facts)),
+        context.progress());
     sides.forEach(
         (table, side) -> {
           if (source.reports(table).stream()
@@ -126,8 +127,8 @@ final class VerifiedSource implements Pipeline {
   }
 
   @Override
-  public List<byte[]> fetch(List<Fact> addresses) {
-    return TableKey.fetchByTable(addresses, (table, bodies) -> side(table).fetch(bodies));
+  public void fetch(List<Fact> addresses, Consumer<Fact> facts) {
+    TableKey.fetchByTable(addresses, (table, bodies) -> side(table).fetch(bodies), facts);
   }
 
   @Override

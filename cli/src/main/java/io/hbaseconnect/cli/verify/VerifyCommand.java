@@ -71,6 +71,16 @@ public final class VerifyCommand extends ConfigCommand {
           "Have the running source send the rows that differ, or show what mends a sink's rows.")
   boolean repair;
 
+  @Option(
+      names = "--delete-extra",
+      description = "With --repair, also remove a sink's rows that no record names.")
+  boolean deleteExtra;
+
+  @Option(
+      names = "--allow-bad-records",
+      description = "Take it that a sink has refused each bad record that it has committed past.")
+  boolean allowBadRecords;
+
   @Option(names = "--yes", description = "With --repair, write those rows of a sink.")
   boolean confirmed;
 
@@ -79,6 +89,10 @@ public final class VerifyCommand extends ConfigCommand {
     double percent = percent();
     if (confirmed && !repair) {
       throw new Mistake("--yes confirms --repair. Give both, or neither.");
+    } else if (deleteExtra && !repair) {
+      throw new Mistake("--delete-extra is a part of --repair. Give that too.");
+    } else if ((deleteExtra || allowBadRecords) && !config.isSink()) {
+      throw new Mistake("--delete-extra and --allow-bad-records are for a sink. Leave them out.");
     } else if (examples < 0 || examples > 10_000 || waitSeconds < 0) {
       throw new Mistake("--examples is from 0 to 10000, and --wait is at least 0.");
     }
@@ -132,7 +146,9 @@ public final class VerifyCommand extends ConfigCommand {
             new SinkRepairs(
                 context,
                 confirmed,
-                (row, formats) -> terminal.print(json ? row.json(formats) : row.text(formats))))
+                deleteExtra,
+                (row, formats) -> terminal.print(json ? row.json(formats) : row.text(formats))),
+            allowBadRecords)
         : new VerifiedSource(context, repair);
   }
 

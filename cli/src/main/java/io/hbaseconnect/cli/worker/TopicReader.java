@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Iterables;
 import io.hbaseconnect.cli.command.Mistake;
+import io.hbaseconnect.cli.command.Progress;
 import io.hbaseconnect.cli.command.WorkerConfig;
 import java.time.Duration;
 import java.util.HashMap;
@@ -45,6 +46,8 @@ public final class TopicReader implements AutoCloseable {
     settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
     settings.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 20_000);
     settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 8 << 20);
+    // A fetch's limit is on compressed bytes, and a poll unpacks all the records that it returns.
+    settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 50);
     settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 50);
     consumer =
         new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
@@ -59,12 +62,19 @@ public final class TopicReader implements AutoCloseable {
   /** Sees what a sink's consumer does. */
   public static TopicReader ofSink(WorkerConfig worker, Map<String, String> sink) {
     String regex = sink.getOrDefault("topics.regex", "").strip();
-    Set<String> listed =
-        Set.copyOf(Splitter.on(',').trimResults().splitToList(sink.getOrDefault("topics", "")));
     return new TopicReader(
         worker.kafkaAccess(sink),
         worker.consumer(sink, ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted"),
-        regex.isEmpty() ? listed::contains : Pattern.compile(regex).asMatchPredicate());
+        regex.isEmpty() ? listed(sink)::contains : Pattern.compile(regex).asMatchPredicate());
+  }
+
+  /** The topics that a sink names, which are none under {@code topics.regex}. */
+  public static Set<String> listed(Map<String, String> sink) {
+    return Set.copyOf(
+        Splitter.on(',')
+            .trimResults()
+            .omitEmptyStrings()
+            .splitToList(sink.getOrDefault("topics", "")));
   }
 
   /** Of the topics that exist now. */
@@ -86,7 +96,7 @@ public final class TopicReader implements AutoCloseable {
    * Hands on the records that have come since the last call, at least up to each partition's
    * present end.
    */
-  public void readToEnd(Consumer<ConsumerRecord<byte[], byte[]>> receiver) {
+  public void readToEnd(Consumer<ConsumerRecord<byte[], byte[]>> receiver, Progress progress) {
     List<TopicPartition> partitions = partitions();
     if (partitions.isEmpty()) {
       return;
@@ -100,12 +110,19 @@ public final class TopicReader implements AutoCloseable {
             (partition, start) ->
                 consumer.seek(partition, Math.max(start, positions.getOrDefault(partition, 0L))));
     Stopwatch silent = Stopwatch.createStarted();
-    while (pauseFinished(ends, silent)) {
-      ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-      for (TopicPartition partition : records.partitions()) {
-        records.records(partition).forEach(receiver);
-        afterLastRecord.put(
-            partition, requireNonNull(Iterables.getLast(records.records(partition))).offset() + 1);
+    long left = distance(ends);
+    try (Progress.Gauge gauge = progress.gauge("record", left)) {
+      while (pauseFinished(ends, silent)) {
+        long before = left;
+        left = distance(ends);
+        gauge.advance(before - left);
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+        for (TopicPartition partition : records.partitions()) {
+          records.records(partition).forEach(receiver);
+          afterLastRecord.put(
+              partition,
+              requireNonNull(Iterables.getLast(records.records(partition))).offset() + 1);
+        }
       }
     }
   }
@@ -146,6 +163,13 @@ public final class TopicReader implements AutoCloseable {
   @Override
   public void close() {
     consumer.close();
+  }
+
+  /** In offsets, of which a compacted topic has more than records. */
+  private long distance(Map<TopicPartition, Long> ends) {
+    return ends.entrySet().stream()
+        .mapToLong(end -> end.getValue() - consumer.position(end.getKey()))
+        .sum();
   }
 
   /** Returns whether any partition is left. */

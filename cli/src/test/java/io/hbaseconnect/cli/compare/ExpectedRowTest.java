@@ -9,6 +9,7 @@ import io.hbaseconnect.common.mapping.Encoding;
 import io.hbaseconnect.common.mapping.Entry;
 import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.common.mapping.Format;
+import io.hbaseconnect.common.mapping.Mapping;
 import io.hbaseconnect.common.mapping.Type;
 import io.hbaseconnect.sink.change.CellEdit;
 import io.hbaseconnect.sink.change.RecordPosition;
@@ -17,10 +18,13 @@ import io.hbaseconnect.sink.change.RowChange.Action;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ExpectedRowTest {
   private static final byte[] ROW = {'r'};
@@ -78,7 +82,8 @@ class ExpectedRowTest {
   @Test
   void differenceBetweenPartitionsOrAfterTheTimeToLiveIsNotJudged() {
     apply(Action.EDIT, CLOCK, "a=1");
-    assertThat(row.judge(Map.of(), TEXT, column -> 101).verdict()).isEqualTo(Verdict.EXPIRED);
+    assertThat(row.judge(Map.of(), TEXT, column -> 101, Set.of()).verdict())
+        .isEqualTo(Verdict.EXPIRED);
     row.apply(change(Action.EDIT, CLOCK, "a=2"), new RecordPosition("t", 1, 0, 100));
     assertThat(verdict("a=1")).isEqualTo(Verdict.UNORDERED);
   }
@@ -93,13 +98,70 @@ class ExpectedRowTest {
     assertThat(formats.isSame(column, Bytes.toBytes(7L), Bytes.toBytes(8))).isFalse();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          double                 | 7.0                   | 7                         | true
+          double                 | 1.234567890123456E15  | 1234567890123456.11       | false
+          double                 | 9.007199254740992E15  | 9007199254740993          | false
+          decimal                | 1234567890123456.01   | 1234567890123456.11       | false
+          decimal                | 1.50                  | 1.5                       | true
+          json                   | [1234567890123456.01] | [1234567890123456.11]     | false
+          json<struct<a:double>> | {"a":7.0}             | {"a":7}                   | true
+          json<struct<a:double>> | {"a":7.0}             | {"a":7,"b":1}             | false
+          json<array<double>>    | [0.1]                 | [0.100000000000000000009] | false
+          """)
+  void cellIsNotEqualByWhatReadingItLoses(
+      String type, String expected, String stored, boolean same) {
+    assertThat(
+            formats(type + " text")
+                .isSame(Column.of("d", "n"), Bytes.toBytes(expected), Bytes.toBytes(stored)))
+        .isEqualTo(same);
+  }
+
+  @Test
+  void dateWithATimeOfDayIsNotTheDate() {
+    assertThat(
+            formats("date bytes").isSame(Column.of("d", "n"), Bytes.toBytes(0L), Bytes.toBytes(5L)))
+        .isFalse();
+  }
+
+  @Test
+  void columnThatIsLeftOutHidesNeitherAMissingNorADeletedRow() {
+    Set<Column> leftOut = Set.of(Column.of("d", "a"));
+    apply(Action.EDIT, CLOCK, "a=1");
+    assertThat(row.judge(stored("a=2"), TEXT, column -> 0, leftOut).verdict())
+        .isEqualTo(Verdict.EQUAL);
+    assertThat(row.judge(stored(), TEXT, column -> 0, leftOut).verdict())
+        .isEqualTo(Verdict.MISSING);
+    apply(Action.DELETE_ROW, CLOCK);
+    assertThat(row.judge(stored("a=2"), TEXT, column -> 0, leftOut).verdict())
+        .isEqualTo(Verdict.EXTRA);
+  }
+
+  @Test
+  void removalHidesNoLaterCellAndSparesARowThatHasOne() {
+    Map<Column, StoredCell> stored = Map.of(Column.of("d", "a"), new StoredCell(40, ROW));
+    TableName table = TableName.valueOf("t");
+    assertThat(RowRepair.removal(table, ROW, stored, 50).writes())
+        .map(cell -> cell.column() + "=" + (cell.expected() != null) + "@" + cell.timestamp())
+        .containsExactly("d:a=false@40");
+    assertThat(RowRepair.removal(table, ROW, stored, 39).mutations()).isEmpty();
+  }
+
   @Test
   void repairIsDatedBeforeTheLookAndSparesNewerCells() {
     apply(Action.EDIT, CLOCK, "a=1", "b", "c=1");
     Map<Column, StoredCell> stored = new HashMap<>(stored("a=wrong", "b=left"));
     stored.put(Column.of("d", "c"), new StoredCell(51, Bytes.toBytes("newer")));
     RowRepair repair =
-        RowRepair.of(TableName.valueOf("t"), ROW, row.judge(stored, TEXT, column -> 0).wrong(), 50);
+        RowRepair.of(
+            TableName.valueOf("t"),
+            ROW,
+            row.judge(stored, TEXT, column -> 0, Set.of()).wrong(),
+            50);
     assertThat(
             repair.mutations().stream()
                 .flatMap(mutation -> mutation.getFamilyCellMap().values().stream())
@@ -132,8 +194,13 @@ class ExpectedRowTest {
         null);
   }
 
+  private static CellFormats formats(String type) {
+    return new CellFormats(
+        CatalogEntry.EMPTY.with(Mapping.parse("n d:n " + type).entries().get(0)));
+  }
+
   private Verdict verdict(String... cells) {
-    return row.judge(stored(cells), TEXT, column -> 0).verdict();
+    return row.judge(stored(cells), TEXT, column -> 0, Set.of()).verdict();
   }
 
   private static Map<Column, StoredCell> stored(String... cells) {

@@ -3,6 +3,7 @@ package io.hbaseconnect.cli.spill;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Random;
@@ -22,7 +23,8 @@ class SortedFactsTest {
         for (int i = 0; i < 300; i++, added++) {
           byte[] key = new byte[random.nextInt(2)];
           random.nextBytes(key);
-          facts.add(new Fact(key, Bytes.toBytes(added)));
+          facts.add(
+              new Fact(key, Arrays.copyOf(Bytes.toBytes(added), added % 50 == 0 ? 40_000 : 4)));
           expected.computeIfAbsent(key, unused -> new ArrayList<>()).add(added);
         }
         FactCursor cursor = facts.read();

@@ -70,6 +70,19 @@ class VerificationTest {
     mirror.send("extra", "1");
     Findings findings = verify(true);
     assertThat(findings.json()).contains("\"missing\":2,\"extra\":1", "\"repaired\":2");
+    assertThat(findings.lines())
+        .containsExactly(
+            "Repaired:",
+            "  missing: a of table t",
+            "  extra: extra of table t",
+            "Still wrong:",
+            "  missing: stuck of table t",
+            "                   found      repaired   still wrong",
+            "equal                  0",
+            "missing                2             1             1",
+            "extra                  1             1             0",
+            "different              0             0             0",
+            "The topic and the table disagree on 1 row.");
     assertThat(findings.outcome()).isEqualTo(Outcome.PIPELINE_WRONG);
   }
 
@@ -114,10 +127,13 @@ class VerificationTest {
     }
 
     @Override
-    public List<byte[]> fetch(List<Fact> addresses) {
-      return addresses.stream()
-          .map(address -> Bytes.toBytes(table.getOrDefault(Bytes.toString(address.body()), "")))
-          .toList();
+    public void fetch(List<Fact> addresses, Consumer<Fact> facts) {
+      for (Fact address : addresses) {
+        String value = table.get(Bytes.toString(address.body()));
+        if (value != null) {
+          facts.accept(new Fact(address.key(), Bytes.toBytes(value)));
+        }
+      }
     }
 
     @Override
