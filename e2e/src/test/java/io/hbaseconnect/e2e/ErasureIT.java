@@ -99,7 +99,9 @@ class ErasureIT {
     CommandLine commandLine = new CommandLine(folder, "");
     await()
         .atMost(Duration.ofMinutes(1))
-        .until(() -> commandLine.run("state", "remove", commandLine.file(config), "--yes").code() == 0);
+        .until(
+            () ->
+                commandLine.run("state", "remove", commandLine.file(config), "--yes").code() == 0);
     source.replay();
     assertThat(source.awaitMessages(6).get(5).key()).isEqualTo("cyd");
     source.awaitSweep();
