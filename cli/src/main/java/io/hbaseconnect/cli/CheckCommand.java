@@ -90,7 +90,11 @@ final class CheckCommand extends ConfigCommand {
       ConverterChoice own = ConverterChoice.of(part, WorkerConfig.NONE, settings);
       fault(() -> own.loadForTrial(worker.plugins())).ifPresent(faults::add);
     }
-    fault(() -> tryTransforms(settings)).ifPresent(faults::add);
+    if (TransformChain.unresolvedKeys(settings).isEmpty()) {
+      fault(() -> tryTransforms(settings)).ifPresent(faults::add);
+    } else {
+      terminal.note("The transforms are not checked until their variables are resolved.");
+    }
     return faults;
   }
 

@@ -132,7 +132,7 @@ final class LineRecords {
     String json = JsonDocuments.only(text);
     return json.equals("null")
         ? SchemaAndValue.NULL
-        : read(values, json.startsWith("\"") ? Json.parse(json).asText() : json);
+        : read(values, json.startsWith("\"") ? String.valueOf(Json.parse(json)) : json);
   }
 
   private SchemaAndValue read(LoadedConverter converter, String text) {

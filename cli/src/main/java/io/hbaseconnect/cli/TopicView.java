@@ -7,13 +7,10 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import com.google.common.base.Utf8;
-import io.hbaseconnect.cli.command.ConfigFile;
-import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.command.WorkerConfig;
 import io.hbaseconnect.cli.worker.ConverterChoice;
 import io.hbaseconnect.cli.worker.LoadedConverter;
 import io.hbaseconnect.cli.worker.TransformChain;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -44,18 +41,6 @@ final class TopicView implements AutoCloseable {
 
   /** The notes are told where the topic would get something else. */
   TopicView(WorkerConfig worker, Map<String, String> settings, Consumer<String> notes) {
-    // MaskField would take a variable for a field's name, and mask nothing.
-    List<String> open =
-        new ConfigFile(settings)
-            .unresolvedKeys().stream()
-                .filter(key -> key.startsWith("transforms") || key.startsWith("predicates"))
-                .toList();
-    if (!open.isEmpty()) {
-      throw new Mistake(
-          String.join(", ", open)
-              + ": No record is shown while a transform's variable has no value, as it might not"
-              + " be masked.");
-    }
     plain = PLAIN_JSON.load(worker.plugins());
     keys = converter(ConverterType.KEY, worker, settings, notes).orElse(plain);
     values = converter(ConverterType.VALUE, worker, settings, notes).orElse(plain);

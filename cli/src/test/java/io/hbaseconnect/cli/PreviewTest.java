@@ -322,7 +322,12 @@ class PreviewTest {
 
     assertThat(preview(config, "1k\t\"cba\"", "--keyed", "--worker-config", worker).out())
         .containsSubsequence("put row k1 of table users_archive", "d:TEXT", "\"abc\"");
-    assertThat(preview(config, "{}").err()).contains("transforms.route.type: Cannot load");
+    String aliased = config.replace("com.example.Archive", "Archive");
+    assertThat(preview(aliased, "1k\t\"cba\"", "--keyed", "--worker-config", worker).out())
+        .contains("of table users_archive");
+    assertThat(preview(config, "{}").err()).contains("transforms.hoist.field: No record is shown");
+    assertThat(preview(config.replace("${upper:text}", "text"), "{}").err())
+        .contains("transforms.route.type: Cannot load");
   }
 
   @Test

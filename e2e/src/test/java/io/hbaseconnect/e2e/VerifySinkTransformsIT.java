@@ -28,6 +28,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code verify} holds a table against what the sink's converters and transforms make. */
 @EndToEnd
@@ -206,6 +208,48 @@ class VerifySinkTransformsIT {
     Verifier.Result repaired = verifier.verify(exact, "--repair", "--yes");
     assertThat(repaired.counts()).as(repaired.out()).containsExactly(0, 0, 0, 0, 1);
     scenario.table().assertRows("{a: {'d:n': '1234567890123456.11'}}");
+  }
+
+  @Test
+  @Tag("long")
+  void infinityThatConnectsJsonTakesForZeroIsNeverEqual() throws Exception {
+    scenario
+        .topic()
+        .send(Message.text("a", "{\"schema\": {\"type\": \"double\"}, \"payload\": \"Infinity\"}"));
+    Config<Sink> config = scenario.sink().withValueSchemas();
+    config.deploy().awaitCommitted();
+
+    Verifier.Result result = verifier.verify(config);
+
+    assertThat(result.code()).as(result.out()).isEqualTo(4);
+    assertThat(result.out()).contains("at offset 0", "infinities");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "drop"})
+  @Tag("long")
+  void rowStaysWhoseLookupNoLongerFindsItsKey(String onMissing) throws Exception {
+    Table names =
+        scenario.table(scenario.name() + "_names").create("d").put("{'1': {'d:n': 'one'}}");
+    Map<String, String> lookup = new HashMap<>(scenario.sandbox().hbaseService().clientSettings());
+    lookup.putAll(Map.of("table.name", names.name(), "row.key.expression", "v"));
+    lookup.putAll(
+        Map.of("mapping.columns", "k :key string, n d:n string", "on.missing", onMissing));
+    Config<Sink> config =
+        scenario
+            .sink()
+            .withDeadLetters()
+            .with("mapping.columns", "n :key, v d:v")
+            .with("transforms", "look")
+            .with(transform("look", "io.hbaseconnect.source.lookup.HBaseLookup", lookup));
+    scenario.topic().send("a", "{v: '1'}");
+    config.deploy().awaitCommitted();
+    names.delete("1");
+
+    Verifier.Result result = verifier.verify(config, "--repair", "--delete-extra", "--yes");
+
+    assertThat(result.out()).contains("No extra row is deleted");
+    scenario.table().assertRows("{one: {'d:v': '1'}}");
   }
 
   private void installClock(Path plugins) throws Exception {

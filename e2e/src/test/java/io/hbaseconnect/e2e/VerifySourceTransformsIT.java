@@ -169,6 +169,41 @@ class VerifySourceTransformsIT {
     assertThat(result.out()).contains("so the table was not compared");
   }
 
+  @Test
+  @Tag("long")
+  void valueThatIsOneTextWithTheTimeIsNotCompared() throws Exception {
+    Config<Source> config =
+        plain
+            .with("mapping.columns", mapping("v d:v string, kafka.timestamp :timestamp"))
+            .with("value.converter", "org.apache.kafka.connect.storage.StringConverter")
+            .with("transforms", "stamp")
+            .with(
+                transform("stamp", KAFKAS + "InsertField$Value", Map.of("timestamp.field", "at")));
+
+    Verifier.Result result = verifier.verify(config);
+
+    assertThat(result.counts()).containsExactly(4, 0, 0, 0, 0);
+    assertThat(result.out()).contains("are one text");
+  }
+
+  @Test
+  @Tag("long")
+  void tablesThatShareATopicWithoutTheirHeaderAreNotRepaired() throws Exception {
+    Table other = scenario.table(scenario.name() + "_other").create("d").put("{z: {'d:v': '9'}}");
+    Config<Source> config =
+        plain
+            .with("tables", table.name() + "," + other.name())
+            .with("topic.name.format", scenario.output().name())
+            .with("transforms", "bare")
+            .with(transform("bare", KAFKAS + "DropHeaders", Map.of("headers", "hbase.table")));
+    config.deploy().awaitMessages(4);
+
+    Verifier.Result result = verifier.verify(config, "--table", other.name(), "--repair");
+
+    assertThat(result.counts()).as(result.out()).containsExactly(4, 0, 0, 0, 0);
+    assertThat(scenario.output().latest()).hasSize(4).noneMatch(value -> value.isNull());
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   @Tag("long")

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /**
  * Loads one plugin as a worker does. Its own jars come first, except for the classes through which
@@ -27,13 +29,35 @@ final class PluginLoader extends URLClassLoader {
 
   /** The loader of the first plugin that has a class. Each entry of a folder is a plugin. */
   static Optional<ClassLoader> find(List<Path> pluginPath, String className) throws IOException {
-    for (Path folder : pluginPath.stream().filter(Files::isDirectory).toList()) {
-      for (Path plugin : MoreFiles.listFiles(folder).stream().sorted().toList()) {
-        PluginLoader loader = new PluginLoader(jars(plugin));
-        if (loader.owns(className)) {
-          return Optional.of(loader);
+    for (Path plugin : plugins(pluginPath)) {
+      List<URL> urls = new ArrayList<>();
+      for (Path jar : jars(plugin)) {
+        urls.add(jar.toUri().toURL());
+      }
+      PluginLoader loader = new PluginLoader(urls.toArray(URL[]::new));
+      if (loader.owns(className)) {
+        return Optional.of(loader);
+      }
+      loader.close();
+    }
+    return Optional.empty();
+  }
+
+  /** The first class in any plugin that has one of these names without its package. */
+  static Optional<String> fullName(List<Path> pluginPath, List<String> names) throws IOException {
+    for (Path plugin : plugins(pluginPath)) {
+      for (Path path : jars(plugin)) {
+        try (ZipFile jar = new ZipFile(path.toFile())) {
+          Optional<String> found =
+              jar.stream()
+                  .map(ZipEntry::getName)
+                  .filter(
+                      file -> names.stream().anyMatch(name -> file.endsWith("/" + name + ".class")))
+                  .findFirst();
+          if (found.isPresent()) {
+            return found.map(file -> file.replaceFirst("\\.class$", "").replace('/', '.'));
+          }
         }
-        loader.close();
       }
     }
     return Optional.empty();
@@ -52,13 +76,17 @@ final class PluginLoader extends URLClassLoader {
     return findResource(className.replace('.', '/') + ".class") != null;
   }
 
-  private static URL[] jars(Path plugin) throws IOException {
-    List<URL> jars = new ArrayList<>();
-    try (Stream<Path> files = Files.walk(plugin, FileVisitOption.FOLLOW_LINKS)) {
-      for (Path jar : files.filter(file -> file.toString().endsWith(".jar")).sorted().toList()) {
-        jars.add(jar.toUri().toURL());
-      }
+  private static List<Path> plugins(List<Path> pluginPath) throws IOException {
+    List<Path> plugins = new ArrayList<>();
+    for (Path folder : pluginPath.stream().filter(Files::isDirectory).toList()) {
+      plugins.addAll(MoreFiles.listFiles(folder).stream().sorted().toList());
     }
-    return jars.toArray(URL[]::new);
+    return plugins;
+  }
+
+  private static List<Path> jars(Path plugin) throws IOException {
+    try (Stream<Path> files = Files.walk(plugin, FileVisitOption.FOLLOW_LINKS)) {
+      return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+    }
   }
 }

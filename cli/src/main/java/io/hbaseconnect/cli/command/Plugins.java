@@ -68,13 +68,15 @@ public record Plugins(List<Path> path) {
     return className.startsWith("org.apache.kafka.") || className.startsWith("io.hbaseconnect.");
   }
 
-  private static Optional<String> unaliased(String alias, Class<?> kind) {
-    return PACKAGES.stream()
-        .flatMap(
-            prefix ->
-                Stream.of("", "Converter", kind.getSimpleName()).map(end -> prefix + alias + end))
-        .filter(Plugins::isOwn)
-        .findFirst();
+  private Optional<String> unaliased(String alias, Class<?> kind) throws IOException {
+    List<String> names =
+        Stream.of("", "Converter", kind.getSimpleName()).map(end -> alias + end).toList();
+    Optional<String> own =
+        PACKAGES.stream()
+            .flatMap(prefix -> names.stream().map(prefix::concat))
+            .filter(Plugins::isOwn)
+            .findFirst();
+    return own.isPresent() ? own : PluginLoader.fullName(path, names);
   }
 
   private static boolean isOwn(String className) {

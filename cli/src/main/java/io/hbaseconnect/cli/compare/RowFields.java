@@ -26,12 +26,15 @@ import org.jspecify.annotations.Nullable;
  * that is added or widened sends no row again.
  */
 public final class RowFields {
+  /** The name of data that has no fields. */
+  public static final String WHOLE = "";
+
   private final SortedMap<String, String> fields = new TreeMap<>();
 
   /** Throws {@link BadValue} for data that is nested too deeply. */
   public static RowFields of(SchemaAndValue data) {
     RowFields row = new RowFields();
-    row.add("", data);
+    row.add(WHOLE, data);
     return row;
   }
 
@@ -67,8 +70,8 @@ public final class RowFields {
   /** A key as people read it. */
   @Override
   public String toString() {
-    return fields.size() == 1 && fields.containsKey("")
-        ? requireNonNull(fields.get(""))
+    return fields.size() == 1 && fields.containsKey(WHOLE)
+        ? requireNonNull(fields.get(WHOLE))
         : Joiner.on(", ").withKeyValueSeparator('=').join(fields);
   }
 

@@ -98,14 +98,23 @@ final class ClockProbe {
   private void noteOtherValues(Change earlier, Change later) {
     TableName table = earlier.lane().table();
     List<CellEdit> edits = earlier.change().edits();
+    List<Column> varying = new ArrayList<>();
     for (int i = 0; i < edits.size(); i++) {
-      Column column = edits.get(i).column();
-      if (!Arrays.equals(edits.get(i).value(), later.change().edits().get(i).value())
-          && fromClock.put(table, column)) {
+      if (!Arrays.equals(edits.get(i).value(), later.change().edits().get(i).value())) {
+        varying.add(edits.get(i).column());
+      }
+    }
+    for (Column column : varying) {
+      if (fromClock.put(table, column)) {
         findings.note(
             "The column %s of table %s is left out, as a transform gives it another value each time."
                 .formatted(column, table));
       }
+    }
+    if (!varying.isEmpty() && varying.size() == edits.size()) {
+      findings.doubt(
+          "That leaves no cell to compare in some rows of table %s. Give the time a column of its own."
+              .formatted(table));
     }
   }
 

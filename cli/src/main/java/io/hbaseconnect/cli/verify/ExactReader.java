@@ -3,12 +3,13 @@ package io.hbaseconnect.cli.verify;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.google.common.collect.Maps;
+import io.hbaseconnect.cli.compare.RowFields;
 import io.hbaseconnect.cli.worker.LoadedConverter;
+import io.hbaseconnect.common.codec.BadValue;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.sink.ExactJsonConverter;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -47,12 +48,14 @@ final class ExactReader {
   /** Whether the converter, which can read these bytes, changes a number in them. */
   boolean converterRounds(ConsumerRecord<?, ?> record, byte @Nullable [] bytes) {
     try {
-      return bytes != null
-          && converter.isJson()
-          && !hasSchemas
-          && LONG_NUMBER.matcher(new String(bytes, ISO_8859_1)).find()
-          && !Objects.equals(read(record, bytes).value(), converter.read(record, bytes).value());
-    } catch (DataException textAfterTheDocument) {
+      if (bytes == null || !converter.isJson()) {
+        return false;
+      }
+      String text = new String(bytes, ISO_8859_1);
+      return (hasSchemas ? mayBeInfinite(text) : LONG_NUMBER.matcher(text).find())
+          && RowFields.of(read(record, bytes)).digest()
+              != RowFields.of(converter.read(record, bytes)).digest();
+    } catch (DataException | BadValue noPlainDocument) {
       return false;
     }
   }
@@ -74,8 +77,7 @@ final class ExactReader {
       return json.toConnectData(topic, bytes);
     }
     SchemaAndValue typed = converter.read(new ConsumerRecord<>(topic, 0, 0, bytes, bytes), bytes);
-    String text = new String(bytes, ISO_8859_1);
-    if ((text.contains("\"NaN\"") || text.contains("Infinity\""))
+    if (mayBeInfinite(new String(bytes, ISO_8859_1))
         && json.toConnectData(topic, bytes).value() instanceof Map<?, ?> envelope) {
       return new SchemaAndValue(
           null,
@@ -83,6 +85,10 @@ final class ExactReader {
               new ConnectValue(typed.value(), typed.schema()).plain(), envelope.get("payload")));
     }
     return typed;
+  }
+
+  private static boolean mayBeInfinite(String json) {
+    return json.contains("\"NaN\"") || json.contains("Infinity\"");
   }
 
   /** JSON has a float as text only if it is not finite. */

@@ -1,10 +1,12 @@
 package io.hbaseconnect.cli.verify;
 
+import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.worker.RecordConverters;
 import io.hbaseconnect.cli.worker.TransformChain;
 import io.hbaseconnect.common.config.Transforms;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.errors.RetriableException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,8 @@ final class SinkRecords implements AutoCloseable {
   private final boolean keepsTopics;
   private final boolean convertersRepeat;
   private final boolean transformsRepeat;
+  private final boolean refusalsRepeat;
+  private final boolean dropsRepeat;
 
   /** A converter or a transform fails on a record. */
   static final class Unreadable extends RuntimeException {
@@ -38,16 +42,27 @@ final class SinkRecords implements AutoCloseable {
     keepsTopics = Transforms.keepTopics(context.settings());
     convertersRepeat =
         trustsFailures || (converters.key().isBundled() && converters.value().isBundled());
-    transformsRepeat =
+    List<String> lookups =
+        Transforms.aliases(context.settings()).stream()
+            .filter(alias -> Transforms.type(context.settings(), alias).endsWith("HBaseLookup"))
+            .toList();
+    refusalsRepeat = trustsFailures || lookups.isEmpty();
+    transformsRepeat = trustsFailures || (!chain.mayReadClock() && lookups.isEmpty());
+    dropsRepeat =
         trustsFailures
-            || (!chain.mayReadClock()
-                && Transforms.types(context.settings()).stream()
-                    .noneMatch(type -> type.endsWith("HBaseLookup")));
+            || lookups.stream()
+                .map(alias -> context.settings().get("transforms." + alias + ".on.missing"))
+                .noneMatch(choice -> String.valueOf(choice).strip().equalsIgnoreCase("drop"));
   }
 
   /** Whether each record is known to reach the task under its own topic's name. */
   boolean keepsTopics() {
     return keepsTopics;
+  }
+
+  /** Whether the mapping has refused what it refuses here. A lookup's table can have changed. */
+  boolean refusalsRepeat() {
+    return refusalsRepeat;
   }
 
   boolean mayReadClock() {
@@ -65,14 +80,19 @@ final class SinkRecords implements AutoCloseable {
     SinkRecord converted;
     try {
       converted = converters.toSinkRecord(record);
+    } catch (RetriableException | org.apache.kafka.common.errors.RetriableException e) {
+      throw new Mistake("A converter cannot work now. " + e.getMessage());
     } catch (RuntimeException e) {
       throw new Unreadable("a converter cannot read it. " + e.getMessage(), convertersRepeat);
     }
     try {
       SinkRecord transformed = chain.apply(converted);
+      if (transformed == null && !dropsRepeat) {
+        throw new Unreadable("it is dropped now, but its lookup may have found a row then.", false);
+      }
       return transformed == null || chain.isEmpty() ? transformed : withOrigin(transformed, record);
-    } catch (DataException e) {
-      throw new Unreadable(e.getMessage(), transformsRepeat);
+    } catch (TransformChain.Failure e) {
+      throw new Unreadable(e.withoutContents(), transformsRepeat);
     }
   }
 

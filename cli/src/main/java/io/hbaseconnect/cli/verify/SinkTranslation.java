@@ -39,10 +39,7 @@ final class SinkTranslation {
   private final SinkRecords records;
   private final HBaseClient client;
 
-  /**
-   * Each partition's last record that the sink may have read, although a converter or a transform
-   * fails on it here.
-   */
+  /** Each partition's last record that the sink may have read, although it gives no change here. */
   private final Map<TopicPartition, Long> unknown = new HashMap<>();
 
   /**
@@ -95,13 +92,14 @@ final class SinkTranslation {
       return changes;
     }
     RecordRouter router = router(handed.topic());
+    boolean certain = records.refusalsRepeat();
     try {
       Routing routing = router.route(handed);
       routing.truncations().forEach(truncation -> note(truncation, record));
       routing.forEachRow(
           routed -> translate(routed, lane(routed.table(), handed.topic()), changes),
-          cause -> refusals.accept(new Refusal(cause, router.fixedTable(), true)),
-          (routed, cause) -> refusals.accept(new Refusal(cause, routed.table(), true)));
+          cause -> refuse(record, new Refusal(cause, router.fixedTable(), certain), refusals),
+          (routed, cause) -> refuse(record, new Refusal(cause, routed.table(), certain), refusals));
     } catch (FatalRecord e) {
       halted.add(record.topic());
       refusals.accept(new Refusal(e, router.fixedTable(), false));
@@ -202,13 +200,17 @@ final class SinkTranslation {
     try {
       return records.of(record);
     } catch (SinkRecords.Unreadable e) {
-      if (!e.certain) {
-        unknown.merge(
-            new TopicPartition(record.topic(), record.partition()), record.offset(), Math::max);
-      }
       TableName table = records.keepsTopics() ? router(record.topic()).fixedTable() : null;
-      refusals.accept(new Refusal(e, table, e.certain));
+      refuse(record, new Refusal(e, table, e.certain), refusals);
       return null;
     }
+  }
+
+  private void refuse(ConsumerRecord<?, ?> record, Refusal refusal, Consumer<Refusal> refusals) {
+    if (!refusal.certain) {
+      unknown.merge(
+          new TopicPartition(record.topic(), record.partition()), record.offset(), Math::max);
+    }
+    refusals.accept(refusal);
   }
 }

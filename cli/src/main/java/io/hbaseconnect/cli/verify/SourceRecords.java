@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts one table's rows and its topic's records into the same form. */
 final class SourceRecords {
+  static final String TABLE_HEADER = "hbase.table";
+
   /** It changes each part of a time, however that is written. */
   private static final long LATER_MILLIS = Duration.parse("P400DT1H1M1.001S").toMillis();
 
@@ -40,6 +42,7 @@ final class SourceRecords {
   private final OutputFormat format;
   private final Set<String> headers = new TreeSet<>();
   private final Set<String> leftOut = new TreeSet<>();
+  private boolean dropsTableHeader;
 
   /** The last record that a row leaves in a topic. Its value is null for a delete. */
   record Expected(String topic, RowFields key, @Nullable RowFields value) {}
@@ -66,11 +69,20 @@ final class SourceRecords {
 
   /** A transform can add headers, or move fields to them. */
   void compareHeadersOf(DecodedRow row) {
-    last(row, Origin.SNAPSHOT).stream()
-        .flatMap(record -> Streams.stream(record.headers()))
-        .map(header -> header.key())
-        .filter(name -> !name.startsWith("hbase."))
-        .forEach(headers::add);
+    last(row, Origin.SNAPSHOT)
+        .ifPresent(
+            record -> {
+              dropsTableHeader |= record.headers().lastWithName(TABLE_HEADER) == null;
+              Streams.stream(record.headers())
+                  .map(header -> header.key())
+                  .filter(name -> !name.startsWith("hbase."))
+                  .forEach(headers::add);
+            });
+  }
+
+  /** By the rows that {@link #compareHeadersOf} has seen. */
+  boolean dropsTableHeader() {
+    return dropsTableHeader;
   }
 
   /** Nothing if the transforms drop it. Throws a {@link DataException} if one fails on it. */

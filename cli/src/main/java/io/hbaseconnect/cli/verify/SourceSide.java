@@ -95,12 +95,25 @@ final class SourceSide {
   }
 
   /** False if the table cannot be compared. */
-  boolean adopt(TransformTrial.Result trial) {
+  boolean adopt(TransformTrial.Result trial, boolean mayShareTopic) {
     if (trial.addressVaries()) {
       findings.doubt(
           "A transform makes the topic or the key of table "
               + config().table()
               + " from the time or the position, so the table was not compared.");
+      return false;
+    } else if (trial.fields().contains(RowFields.WHOLE)) {
+      findings.doubt(
+          "The values of table "
+              + config().table()
+              + " are one text that has the time or the position, so the table was not compared."
+              + " Give the source a value.converter that keeps fields apart.");
+      return false;
+    } else if (mayShareTopic && records.dropsTableHeader()) {
+      findings.doubt(
+          "A transform drops the header hbase.table, and table "
+              + config().table()
+              + " may share its topic, so the table was not compared.");
       return false;
     } else if (!trial.fields().isEmpty()) {
       findings.note(
@@ -228,9 +241,14 @@ final class SourceSide {
           .orElse(new Due(Content.DROPPED, null));
     } catch (DataException e) {
       if (!explained) {
+        // A transform may mask the row's key too.
+        String reason =
+            e instanceof TransformChain.Failure failure
+                ? failure.withoutContents()
+                : e.getMessage();
         findings.note(
-            "The first row that gives no record is "
-                + Words.line(row.address() + ": " + e.getMessage(), 400));
+            "The first row that gives no record"
+                + Words.line((transformed ? "" : " is " + row.address()) + ": " + reason, 400));
       }
       explained = true;
       return new Due(Content.UNREADABLE, null);

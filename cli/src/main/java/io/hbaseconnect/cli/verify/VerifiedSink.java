@@ -172,7 +172,9 @@ final class VerifiedSink implements Pipeline {
       context
           .findings()
           .doubt(
-              "JsonConverter changes a long number in %s-%d at offset %d, so not every digit was compared. Give the sink %s, and then run verify --repair."
+              ("JsonConverter changes a number in %s-%d at offset %d, so not every value was"
+                   + " compared. For long numbers give the sink %s, and then run verify --repair."
+                   + " NaN and infinities need a format other than JSON with schemas.")
                   .formatted(
                       record.topic(),
                       record.partition(),

@@ -80,7 +80,13 @@ final class VerifiedSource implements Pipeline {
     Thread.sleep(transforms.mayReadClock() ? 1100 : 2);
     trials.forEach(
         (side, trial) -> {
-          if (side.adopt(trial.repeat())) {
+          Optional<String> topic = side.config().route().topic();
+          boolean mayShare =
+              all.stream()
+                      .filter(table -> config.table(table).route().topic().equals(topic))
+                      .count()
+                  > 1;
+          if (side.adopt(trial.repeat(), mayShare)) {
             sides.put(side.config().table(), side);
           }
         });
@@ -182,7 +188,7 @@ final class VerifiedSource implements Pipeline {
 
   /** Tables can share a topic. A record that names none is the first one's. */
   private Optional<SourceSide> owner(ConsumerRecord<byte[], byte[]> record, SourceSide first) {
-    Header header = record.headers().lastHeader("hbase.table");
+    Header header = record.headers().lastHeader(SourceRecords.TABLE_HEADER);
     if (header == null) {
       return Optional.of(first);
     }

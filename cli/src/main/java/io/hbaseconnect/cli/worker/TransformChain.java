@@ -1,5 +1,6 @@
 package io.hbaseconnect.cli.worker;
 
+import io.hbaseconnect.cli.command.ConfigFile;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.command.Plugin;
 import io.hbaseconnect.cli.command.WorkerConfig;
@@ -55,8 +56,15 @@ public final class TransformChain<R extends ConnectRecord<R>> implements AutoClo
     }
   }
 
-  /** The connector's variables have been resolved. */
+  /** Refuses a variable without a value, which MaskField would take for a field's name. */
   public TransformChain(WorkerConfig worker, Map<String, String> connector) {
+    List<String> open = unresolvedKeys(connector);
+    if (!open.isEmpty()) {
+      throw new Mistake(
+          String.join(", ", open)
+              + ": No record is shown or written while a transform's variable has no value, as it"
+              + " might not be masked. Give a --worker-config whose provider has that value.");
+    }
     for (String alias : Transforms.aliases(connector)) {
       String prefix = "transforms." + alias + ".";
       stages.add(
@@ -69,6 +77,14 @@ public final class TransformChain<R extends ConnectRecord<R>> implements AutoClo
                       name -> load(worker, connector, "predicates." + name + ".", Predicate.class)),
               Boolean.parseBoolean(connector.getOrDefault(prefix + "negate", "").strip())));
     }
+  }
+
+  /** The settings of transforms and predicates that still have a config provider's variable. */
+  public static List<String> unresolvedKeys(Map<String, String> connector) {
+    return new ConfigFile(connector)
+        .unresolvedKeys().stream()
+            .filter(key -> key.startsWith("transforms") || key.startsWith("predicates"))
+            .toList();
   }
 
   public boolean isEmpty() {

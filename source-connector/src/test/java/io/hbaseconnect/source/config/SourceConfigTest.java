@@ -43,7 +43,8 @@ class SourceConfigTest {
 
     assertThat(new TreeMap<>(defaults))
         .hasToString(
-            "{capture=poll, capture.log.ports=[], deletes=tombstone, field.names=avro,"
+            "{capture=poll, capture.log.backlog.files=50, capture.log.ports=[],"
+                + " capture.log.timeout.ms=120000, deletes=tombstone, field.names=avro,"
                 + " filter.match=all, heartbeat.interval.ms=60000, mapping.default.type=binary,"
                 + " mode=incremental, on.decode.error=fail, on.oversized.record=fail,"
                 + " output.format=plain, poll.interval.ms=1000, reconcile=true,"
