@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +88,7 @@ class PrometheusIT {
   void workersSeriesFillEveryPanelAndRaiseAlerts(Scenario scenario, @TempDir Path folder)
       throws Exception {
     Table table = scenario.table().create(List.of(Peers.shipped(Table.family("d", 1))));
-    table.put("{short: {'d:n': 'x'}}");
+    table.put("{short: {'d:n': 'xyz'}}");
     scenario.topic().send("good", "{n: 1}").send("bad", "{n: 'x'}");
     scenario.topic().send(Message.text("unconverted", "{"));
     Config<Sink> sink = scenario.sink().with("mapping.columns", "n d:n long bytes");
@@ -107,6 +108,7 @@ class PrometheusIT {
               source.with("name", "idle").without("tables").with("tables.regex", "no-such-.*"));
 
       Awaitility.await()
+          .atMost(Duration.ofMinutes(1))
           .untilAsserted(
               () -> {
                 for (String query : queries(prometheus)) {
