@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,6 +46,7 @@ class CommandLineIT {
   }
 
   @Test
+  @Tag("long")
   void inferredMappingCanBeStoredScannedAndDeleted(Scenario scenario) throws Exception {
     scenario
         .table()
@@ -158,6 +160,7 @@ class CommandLineIT {
   }
 
   @Test
+  @Tag("long")
   void everyCommandTakesTableAndMappingFromAnHCatalogEntry(Scenario scenario) throws Exception {
     Map<String, String> entry =
         Map.of(

@@ -76,6 +76,7 @@ class DemoIT {
   }
 
   @Test
+  @Tag("long")
   void serversEndWhenTheDemoIsKilled() throws Exception {
     start();
     List<ProcessHandle> servers = awaitServers("is ready");

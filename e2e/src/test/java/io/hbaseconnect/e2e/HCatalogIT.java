@@ -28,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -243,6 +244,7 @@ class HCatalogIT {
   }
 
   @Test
+  @Tag("long")
   void metastoreThatNeverAnswersIsReportedWithinFifteenSeconds() throws IOException {
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       Config<Source> source =
@@ -258,6 +260,7 @@ class HCatalogIT {
   }
 
   @Test
+  @Tag("long")
   void connectorsThatStartWhileTheMetastoreIsAwayWaitForIt(@TempDir Path folder) {
     Metastore server = scenario.sandbox().metastore();
     ServerOptions usual = server.options();

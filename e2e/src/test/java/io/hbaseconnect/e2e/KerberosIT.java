@@ -282,6 +282,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void sourceThatMayNotKeepAStateIsRefusedWithTheCommandsUnlessItDoesWithout() {
     grant(table.create("d").put("{a: {'d:name': 'Ann'}}"), "second", Action.READ);
     Config<Source> config = source("second").with("mapping.columns", MAPPING);
@@ -342,6 +343,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void commandLineLogsInFromTheConfigsKeytab(@TempDir Path folder) throws Exception {
     grant(table.create("d").put("{a: {'d:name': 'Ann'}}"), "first", Action.READ);
     CommandLine commandLine =

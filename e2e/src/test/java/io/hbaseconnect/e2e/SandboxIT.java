@@ -25,6 +25,7 @@ class SandboxIT {
   }
 
   @Test
+  @Tag("long")
   void hbaseKeepsUnflushedCellsThroughAKill(Scenario scenario) {
     String rows = "{a: {'d:x@1': 'Zoë', 'd:x@2': '\\x00\\xff'}, z: {'d:y@3': ''}}";
     Table table = scenario.table().create(List.of(Table.family("d", 2)), "m").put(rows);
@@ -58,6 +59,7 @@ class SandboxIT {
   }
 
   @Test
+  @Tag("long")
   void secondWorkerJoinsTheCluster(Scenario scenario) {
     Worker second = scenario.startSecondWorker();
 
@@ -68,6 +70,7 @@ class SandboxIT {
   }
 
   @Test
+  @Tag("long")
   void killedWorkerComesBackWithOtherOptions(Scenario scenario) {
     Worker worker = scenario.worker();
     worker.configureExactlyOnce(false);

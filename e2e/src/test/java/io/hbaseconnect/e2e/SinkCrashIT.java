@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,6 +73,7 @@ class SinkCrashIT {
   }
 
   @Test
+  @Tag("long")
   void restartedHBaseIsWaitedForInBoundedMemoryAndNoRecordIsBlamed(Scenario scenario) {
     UnaryOperator<Config<Sink>> small =
         config ->

@@ -34,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 @EndToEnd
 class SinkDeliveryIT {
   @Test
+  @Tag("long")
   void autoflushCommitsNothingUnwrittenAcrossARebalance(Scenario scenario) {
     scenario.topic().send("k", "{a: 1}");
     Sink sink =

@@ -17,6 +17,7 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,6 +57,7 @@ class SourceCopyIT {
   }
 
   @Test
+  @Tag("long")
   void copiesInBothDirectionsBecomeEqualAndFallQuiet(Scenario scenario) {
     List<ColumnFamilyDescriptor> families = List.of(family("d", 100), family("e", 100));
     Table east = scenario.table().create(families);

@@ -27,6 +27,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,6 +65,7 @@ class SourceCrashIT {
    */
   @ParameterizedTest
   @ValueSource(strings = {"poll", "interval"})
+  @Tag("long")
   void abortedTransactionIsSentAgainOnceExactlyOnceIsTurnedOff(String boundary, Scenario scenario) {
     Table table = scenario.table().create("d").put("{a: {'d:v@1': 'small'}}");
     Config<Source> config =

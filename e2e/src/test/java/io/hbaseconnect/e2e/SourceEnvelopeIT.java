@@ -14,6 +14,7 @@ import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.sandbox.ConfigFiles;
 import io.hbaseconnect.sandbox.Project;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 @EndToEnd
 class SourceEnvelopeIT {
   @Test
+  @Tag("long")
   void ourSinkKeepsACopy(Scenario scenario) {
     Table orders =
         scenario

@@ -26,6 +26,7 @@ import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @EndToEnd
@@ -39,6 +40,7 @@ class SourceReadingIT {
   }
 
   @Test
+  @Tag("long")
   void manyRowsArriveWithoutExactlyOnceWhenATransformDropsSome(Scenario scenario) {
     scenario.worker().configureExactlyOnce(false);
     scenario.worker().crash();
@@ -307,6 +309,7 @@ class SourceReadingIT {
 
   /** A task reads four tables at a time. */
   @Test
+  @Tag("long")
   void longPassesGiveAFifthTableItsTurn(Scenario scenario) {
     List<String> large =
         Stream.of("_a", "_b", "_c", "_d").map(suffix -> scenario.name() + suffix).toList();

@@ -19,6 +19,7 @@ import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +60,7 @@ class StateTableIT {
   }
 
   @Test
+  @Tag("long")
   void connectorsOfOneNameInTwoClustersEachGetEveryChange() {
     Source first = config.deploy().awaitLatest(BOTH);
     Topic other = scenario.topic(scenario.name() + "-other");
@@ -145,6 +147,7 @@ class StateTableIT {
   }
 
   @Test
+  @Tag("long")
   void commandLineListsAndRemovesWhatADeletedConnectorLeaves(@TempDir Path folder)
       throws Exception {
     CommandLine commandLine = new CommandLine(folder, "");
@@ -164,6 +167,7 @@ class StateTableIT {
   }
 
   @Test
+  @Tag("long")
   void copiedStateLosesAndRepeatsNothingAndBringsNoOthersRows(@TempDir Path folder)
       throws Exception {
     CommandLine commandLine = new CommandLine(folder, "-XX:TieredStopAtLevel=1");
