@@ -63,10 +63,5 @@ spec:
     topic.creation.default.replication.factor: -1
     field.names: original
     hbase.zookeeper.quorum: zookeeper
-    key.converter: org.apache.kafka.connect.json.JsonConverter
-    key.converter.schemas.enable: false
-    key.converter.decimal.format: numeric
-    value.converter: org.apache.kafka.connect.json.JsonConverter
-    value.converter.schemas.enable: false
-    value.converter.decimal.format: numeric
-    value.converter.replace.null.with.default: false
+    key.converter: io.hbaseconnect.sink.ExactJsonConverter
+    value.converter: io.hbaseconnect.sink.ExactJsonConverter

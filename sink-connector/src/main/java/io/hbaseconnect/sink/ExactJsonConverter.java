@@ -42,6 +42,7 @@ public final class ExactJsonConverter implements Converter, Versioned {
           .build();
 
   private final JsonConverter connects = new JsonConverter();
+  private final StreamedJson streamed = new StreamedJson(connects);
   private boolean hasSchemas;
 
   @Override
@@ -69,7 +70,9 @@ public final class ExactJsonConverter implements Converter, Versioned {
 
   @Override
   public byte[] fromConnectData(String topic, @Nullable Schema schema, @Nullable Object value) {
-    return connects.fromConnectData(topic, schema, value);
+    return hasSchemas || schema == null || value == null
+        ? connects.fromConnectData(topic, schema, value)
+        : streamed.write(schema, value);
   }
 
   @Override

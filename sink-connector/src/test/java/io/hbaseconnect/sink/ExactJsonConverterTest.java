@@ -9,6 +9,8 @@ import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.record.ConnectValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -16,6 +18,9 @@ import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.data.Timestamp;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -88,6 +93,66 @@ class ExactJsonConverterTest {
       assertThat(seen(read(exact, json))).isEqualTo(seen(expected));
     }
     assertThat(read(exact, "")).isEqualTo(read(connects, ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"false", "true"})
+  void everyTypeIsWrittenAsByConnectsConverter(String replacesNulls) {
+    Map<String, String> settings =
+        Map.of(
+            "schemas.enable", "false",
+            "decimal.format", "numeric",
+            "replace.null.with.default", replacesNulls);
+    Converter connects = configured(new JsonConverter(), settings);
+    Converter ours = configured(new ExactJsonConverter(), settings);
+    Random random = new Random(7);
+    for (int i = 0; i < 5000; i++) {
+      SchemaAndValue data = data(random, 3);
+
+      assertThat(ours.fromConnectData("t", data.schema(), data.value()))
+          .as("%s", data)
+          .isEqualTo(connects.fromConnectData("t", data.schema(), data.value()));
+    }
+  }
+
+  private static SchemaAndValue data(Random random, int depth) {
+    long number = random.nextLong() >> random.nextInt(64);
+    String text = "Zoë\n\"😀\ud800" + number;
+    return switch (random.nextInt(depth == 0 ? 11 : 15)) {
+      case 0 -> new SchemaAndValue(Schema.OPTIONAL_STRING_SCHEMA, number < 0 ? null : text);
+      case 1 -> new SchemaAndValue(SchemaBuilder.int32().optional().defaultValue(7).build(), null);
+      case 2 -> new SchemaAndValue(Schema.INT64_SCHEMA, number);
+      case 3 -> new SchemaAndValue(Schema.INT32_SCHEMA, (int) number);
+      case 4 -> new SchemaAndValue(Schema.FLOAT64_SCHEMA, 1.0 / number);
+      case 5 -> new SchemaAndValue(Schema.FLOAT32_SCHEMA, 1f / number);
+      case 6 -> new SchemaAndValue(Schema.BOOLEAN_SCHEMA, number < 0);
+      case 7 -> new SchemaAndValue(Schema.BYTES_SCHEMA, text.repeat(9).getBytes(UTF_8));
+      case 8 -> new SchemaAndValue(Schema.BYTES_SCHEMA, ByteBuffer.wrap(text.getBytes(UTF_8)));
+      case 9 -> new SchemaAndValue(Decimal.schema(2), BigDecimal.valueOf(number, 2));
+      case 10 ->
+          new SchemaAndValue(Timestamp.SCHEMA, Timestamp.toLogical(Timestamp.SCHEMA, number));
+      case 11 -> {
+        SchemaAndValue element = data(random, depth - 1);
+        yield new SchemaAndValue(
+            SchemaBuilder.array(element.schema()).build(), Collections.nCopies(2, element.value()));
+      }
+      case 12 -> {
+        SchemaAndValue entry = data(random, depth - 1);
+        yield new SchemaAndValue(
+            SchemaBuilder.map(
+                    number < 0 ? Schema.INT64_SCHEMA : Schema.STRING_SCHEMA, entry.schema())
+                .build(),
+            Collections.singletonMap(number < 0 ? number : text, entry.value()));
+      }
+      default -> {
+        SchemaAndValue first = data(random, depth - 1);
+        SchemaAndValue second = data(random, depth - 1);
+        Schema schema =
+            SchemaBuilder.struct().field(text, first.schema()).field("b", second.schema()).build();
+        yield new SchemaAndValue(
+            schema, new Struct(schema).put(text, first.value()).put("b", second.value()));
+      }
+    };
   }
 
   private static String document(Random random, int depth) {

@@ -79,16 +79,17 @@ public record Route(
     return own;
   }
 
-  /** Its class, with the two settings by which JSON has another form. */
+  /** Its class. Both JSON converters count as one, with the two settings that change the form. */
   private static String converter(String part, Map<String, String> given) {
     String name = new Converters(given).name(part);
     Map<String, String> own = below(part + ".converter.", given);
-    return name.equals("Json")
+    boolean exact = name.equals("ExactJson");
+    return exact || name.equals("Json")
         ? Ascii.toLowerCase(
             "json "
-                + own.getOrDefault("schemas.enable", "true")
+                + own.getOrDefault("schemas.enable", Boolean.toString(!exact))
                 + " "
-                + own.getOrDefault("decimal.format", "base64"))
+                + own.getOrDefault("decimal.format", exact ? "numeric" : "base64"))
         : name;
   }
 }

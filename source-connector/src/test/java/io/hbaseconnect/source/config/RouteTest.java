@@ -64,6 +64,19 @@ class RouteTest {
   }
 
   @Test
+  void bothJsonConvertersAreOneWhereTheyWriteTheSameBytes() {
+    Route ours = route("value.converter=ExactJsonConverter");
+
+    assertThat(
+            route(
+                "value.converter=JsonConverter",
+                "value.converter.schemas.enable=false",
+                "value.converter.decimal.format=numeric"))
+        .isEqualTo(ours);
+    assertThat(route("value.converter=JsonConverter")).isNotEqualTo(ours);
+  }
+
+  @Test
   void routerHidesTheTopic() {
     Route routed = route("transforms.mask.type=" + KAFKAS + "RegexRouter");
 
