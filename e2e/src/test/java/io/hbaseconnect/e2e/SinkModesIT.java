@@ -1,12 +1,19 @@
 package io.hbaseconnect.e2e;
 
 import static io.hbaseconnect.e2e.fixture.Table.family;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Json;
+import io.hbaseconnect.e2e.fixture.Message;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.Test;
 
 @EndToEnd
@@ -108,5 +115,30 @@ class SinkModesIT {
     scenario.sink().with("write.mode", "delete-then-put").deploy().awaitCommitted();
 
     table.assertRows("{k: {'d:a': '2'}, new: {'d:a': '3'}}");
+  }
+
+  @Test
+  void deleteThenPutThatIsBehindReplacesRowsOfOneVersionWithoutReadingThem(Scenario scenario) {
+    int rows = 40_000;
+    List<Put> old = new ArrayList<>();
+    List<Message> messages = new ArrayList<>();
+    Map<String, Map<String, String>> expected = new HashMap<>();
+    for (int i = 0; i < rows; i++) {
+      byte[] key = Bytes.toBytes("k" + i);
+      old.add(new Put(key).addColumn(Bytes.toBytes("d"), Bytes.toBytes("old"), key));
+      messages.add(Message.json("k" + i, "{a: 'first', b: 'first'}"));
+      expected.put("k" + i, Map.of("d:a", "first", "d:b", "first"));
+    }
+    for (int i = 0; i < rows; i += 7) {
+      messages.add(Message.json("k" + i, "{a: 'second', b: null}"));
+      expected.put("k" + i, Map.of("d:a", "second"));
+    }
+    Table table = scenario.table().create("d").write(old);
+    scenario.topic().send(messages);
+
+    scenario.sink().with("write.mode", "delete-then-put").deploy().awaitCommitted();
+
+    assertThat(table.rowsServed()).isLessThan(rows);
+    assertThat(table.rows()).isEqualTo(expected);
   }
 }

@@ -6,6 +6,7 @@ import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.buffer.BufferedChange;
 import io.hbaseconnect.sink.buffer.TakenRow;
 import io.hbaseconnect.sink.change.CellEdit;
+import io.hbaseconnect.sink.change.EditPacker;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.TopicConfigs;
 import io.hbaseconnect.sink.offset.PartitionOffsetTracker;
@@ -19,6 +20,7 @@ import org.apache.kafka.connect.sink.SinkRecord;
 public final class Changes {
   public final PartitionOffsetTracker tracker = new PartitionOffsetTracker();
   private final WritePolicy policy;
+  private final EditPacker packer = new EditPacker();
   private long offset;
 
   public Changes(Map<String, String> settings) {
@@ -35,11 +37,16 @@ public final class Changes {
             RowChange.CLOCK,
             false,
             null);
+    return buffered(change, now);
+  }
+
+  public BufferedChange buffered(RowChange change, long now) {
     return BufferedChange.of(
         tracker.add(new SinkRecord("t", 0, null, null, null, null, offset++), now),
         0,
         change,
         policy,
+        packer,
         false,
         now);
   }

@@ -1,6 +1,7 @@
 package io.hbaseconnect.sink.buffer;
 
 import io.hbaseconnect.common.codec.Json;
+import io.hbaseconnect.sink.change.EditPacker;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.offset.PartitionOffsetTracker.TrackedRecord;
@@ -29,7 +30,7 @@ public record BufferedChange(
     long size,
     long weight,
     long arrival) {
-  private static final int RECORD_OVERHEAD = 300;
+  private static final int RECORD_OVERHEAD = 450;
   private static final int OBJECT_OVERHEAD = 48;
 
   public static BufferedChange of(
@@ -37,10 +38,12 @@ public record BufferedChange(
       int row,
       RowChange change,
       WritePolicy policy,
+      EditPacker packer,
       boolean keepsRecord,
       long now) {
     long size = change.size();
-    long weight = RECORD_OVERHEAD + size + (long) OBJECT_OVERHEAD * change.edits().size();
+    EditPacker.Packed packed = packer.pack(change, size);
+    long weight = RECORD_OVERHEAD + packed.weight();
     if (!keepsRecord) {
       tracked.forgetRecord();
     } else if (row <= 1) { // A record weighs once.
@@ -50,7 +53,7 @@ public record BufferedChange(
         weight += weight(header.value(), 0);
       }
     }
-    return new BufferedChange(tracked, row, change, policy, size, weight, now);
+    return new BufferedChange(tracked, row, packed.change(), policy, size, weight, now);
   }
 
   public RecordPosition position() {

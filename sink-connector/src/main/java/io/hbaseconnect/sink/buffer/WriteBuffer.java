@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -19,6 +20,9 @@ import java.util.function.Predicate;
 /**
  * The changes that wait for one table, by row. A row that has been taken gives nothing more until
  * it is released, so each row has at most one write under way.
+ *
+ * <p>All rows that are due together are sorted into one run, and batches are cut from that. The
+ * closer a batch's keys lie, the less HBase searches its memstore.
  */
 public final class WriteBuffer {
   private static final int BATCH_ROWS = BatchLimit.MAX_ROWS;
@@ -27,23 +31,19 @@ public final class WriteBuffer {
   private static final int SINGLE_CALLS = 100;
 
   private static final int LINGERS_WHEN_BEHIND = 10;
-  private static final Comparator<TakenRow> BY_ROW =
-      (a, b) ->
-          Arrays.compareUnsigned(a.group().last().change().row(), b.group().last().change().row());
+  private static final Comparator<RowQueue> BY_ROW =
+      (a, b) -> Arrays.compareUnsigned(a.key().array(), b.key().array());
 
   private final long batchBytes;
   private final long lingerNanos;
   private final Ticker ticker;
   private final Map<ByteBuffer, RowQueue> rows = new HashMap<>();
   private final Deque<RowQueue> ready = new ArrayDeque<>();
+  private final Deque<RowQueue> run = new ArrayDeque<>();
   private final Deque<RowQueue> suspects = new ArrayDeque<>();
   private long gatheredBytes;
   private int gatheredRecords;
   private int gatheredRows;
-
-  /** How many rows were due together with the last batch, and did not fit into it. */
-  private int owed;
-
   private long oldestArrival;
 
   public WriteBuffer(long batchBytes, Duration linger, Ticker ticker) {
@@ -77,12 +77,12 @@ public final class WriteBuffer {
    * The nanoseconds until a batch should leave: 0 if it should now, or the maximum if none waits.
    */
   public long dueIn(FlushMode mode) {
-    if (ready.isEmpty() && suspects.isEmpty()) {
+    if (ready.isEmpty() && run.isEmpty() && suspects.isEmpty()) {
       return Long.MAX_VALUE;
     }
     boolean coalescing = mode == FlushMode.CATCH_UP && isCoalescing();
     if (mode == FlushMode.IMMEDIATE
-        || owed > 0
+        || !run.isEmpty()
         || hasSuspects()
         || (!coalescing && (gatheredBytes >= batchBytes || ready.size() >= BATCH_ROWS))) {
       return 0;
@@ -93,17 +93,11 @@ public final class WriteBuffer {
             - (ticker.read() - oldestArrival));
   }
 
-  /**
-   * Takes the suspects if there are any, else the rows that have waited longest. They come in key
-   * order, which HBase inserts fastest.
-   */
+  /** Takes the suspects if there are any, else the next rows of the run. They are in key order. */
   public List<TakenRow> take(Predicate<Column> versioned, int limit) {
-    Deque<RowQueue> from = hasSuspects() ? suspects : ready;
-    if (owed == 0 && !hasSuspects()) {
-      owed = ready.size();
-      gatheredBytes = 0;
-      gatheredRecords = 0;
-      gatheredRows = 0;
+    Deque<RowQueue> from = hasSuspects() ? suspects : run;
+    if (from.isEmpty()) {
+      beginRun();
     }
     int room = BATCH_ROWS;
     long bytes = 0;
@@ -127,19 +121,18 @@ public final class WriteBuffer {
                   && last.policy().guard().ordersEqualTimes(last.change()));
       room -= single ? BATCH_ROWS / SINGLE_CALLS : 1;
     }
-    // What is left over follows at once only if it is worth a call.
-    owed = Math.min(ready.size(), owed - taken.size());
-    owed = owed < taken.size() / 2 ? 0 : owed;
-    taken.sort(BY_ROW);
-    if (!ready.isEmpty()) {
-      oldestArrival = ready.getFirst().oldestArrival();
-    }
+    taken.sort(Comparator.comparing(TakenRow::queue, BY_ROW));
     return taken;
   }
 
-  /** Whether a full batch waits, and more records would mostly add rows to it. */
-  public boolean isStocked() {
-    return ready.size() >= BATCH_ROWS && !isCoalescing();
+  /** Whether a full batch waits. */
+  public boolean hasBacklog() {
+    return ready.size() + run.size() >= BATCH_ROWS;
+  }
+
+  /** Whether the next run has so many rows, and more records would mostly add rows to it. */
+  public boolean isStocked(int runRows) {
+    return ready.size() >= runRows && !isCoalescing();
   }
 
   /** Lets a row that was taken have its next write. */
@@ -160,12 +153,28 @@ public final class WriteBuffer {
     List<BufferedChange> removed = new ArrayList<>();
     rows.values().forEach(queue -> removed.addAll(queue.removeRevoked()));
     List<RowQueue> offered =
-        ImmutableList.<RowQueue>builder().addAll(suspects).addAll(ready).build();
+        ImmutableList.<RowQueue>builder().addAll(suspects).addAll(run).addAll(ready).build();
     suspects.clear();
+    run.clear();
     ready.clear();
     offered.forEach(this::release);
-    owed = 0;
     return removed;
+  }
+
+  /** The newest rows go on gathering if they are left over, and not worth a call of their own. */
+  private void beginRun() {
+    int leftOver = ready.size() % BATCH_ROWS;
+    boolean leaves = ready.size() > BATCH_ROWS && leftOver < BATCH_ROWS / 2;
+    RowQueue[] due = new RowQueue[ready.size() - (leaves ? leftOver : 0)];
+    Arrays.setAll(due, i -> ready.removeFirst());
+    Arrays.sort(due, BY_ROW);
+    Collections.addAll(run, due);
+    gatheredBytes = 0;
+    gatheredRecords = 0;
+    gatheredRows = 0;
+    if (!ready.isEmpty()) {
+      oldestArrival = ready.getFirst().oldestArrival();
+    }
   }
 
   /** While every fifth record or more joins a row that waits, each further one may save a write. */

@@ -1,6 +1,8 @@
 package io.hbaseconnect.sink.table;
 
 import io.hbaseconnect.common.mapping.Column;
+import io.hbaseconnect.sink.change.CellEdit;
+import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.dedup.ReplayGuard;
 import java.util.Arrays;
 import java.util.Optional;
@@ -16,6 +18,12 @@ public final class TableFamilies {
   private final Set<byte[]> names = new TreeSet<>(Bytes.BYTES_COMPARATOR);
   private final Set<byte[]> unversioned = new TreeSet<>(Bytes.BYTES_COMPARATOR);
   private final Set<byte[]> guards = new TreeSet<>(Bytes.BYTES_COMPARATOR);
+
+  public static TableFamilies of(TableDescriptor table) {
+    TableFamilies families = new TableFamilies();
+    families.describe(table);
+    return families;
+  }
 
   void describe(TableDescriptor table) {
     names.clear();
@@ -47,6 +55,21 @@ public final class TableFamilies {
   /** Without the right to describe the table, any family may keep several versions. */
   public boolean isVersioned(Column column) {
     return !unversioned.contains(column.family());
+  }
+
+  /** Whether the change spares no cell, and writes to each family, which keeps one version. */
+  public boolean areAllReplacedBy(RowChange change, WritePolicy policy) {
+    Set<byte[]> written = new TreeSet<>(Bytes.BYTES_COMPARATOR);
+    for (CellEdit edit : change.edits()) {
+      if (edit.op() == CellEdit.Op.KEEP) {
+        return false;
+      } else if (edit.op() == CellEdit.Op.WRITE) {
+        written.add(edit.column().family());
+      }
+    }
+    return change.sweep() == null
+        && unversioned.containsAll(written)
+        && names.stream().allMatch(name -> written.contains(name) || isGuard(name, policy));
   }
 
   public Optional<Column> anyColumn(WritePolicy policy) {

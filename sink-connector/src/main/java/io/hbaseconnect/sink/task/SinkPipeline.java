@@ -18,6 +18,7 @@ import io.hbaseconnect.sink.bulk.BulkLoadSink;
 import io.hbaseconnect.sink.bulk.BulkLoader;
 import io.hbaseconnect.sink.bulk.ConsumerBeans;
 import io.hbaseconnect.sink.change.BadRecord;
+import io.hbaseconnect.sink.change.EditPacker;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfig;
@@ -81,6 +82,7 @@ final class SinkPipeline implements AutoCloseable {
   /** One table. It gets a sink with its first change, by when there is a connection. */
   private final class Target {
     final RetryBackoff backoff = new RetryBackoff(retryTimeoutMillis(), context.ticker());
+    final EditPacker packer = new EditPacker();
     final TableMetrics metrics;
     final TablePipeline pipeline;
     @Nullable TableSink sink;
@@ -189,6 +191,7 @@ final class SinkPipeline implements AutoCloseable {
             row,
             change,
             policy,
+            target.packer,
             context.reporter().needsRecords(),
             context.ticker().read()));
   }

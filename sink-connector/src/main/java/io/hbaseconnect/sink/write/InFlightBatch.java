@@ -49,6 +49,7 @@ final class InFlightBatch {
       TableFamilies families,
       List<TakenRow> rows,
       boolean singly,
+      FamilyDeletes familyDeletes,
       ServerClocks clocks,
       WriteTimes times,
       WriteContext context) {
@@ -58,7 +59,8 @@ final class InFlightBatch {
     callStart = start;
     this.table = table;
     this.families = families;
-    writes = rows.stream().map(row -> new RowWrite(row, families)).toList();
+    writes =
+        rows.stream().map(row -> new RowWrite(row, families, familyDeletes.suffice(row))).toList();
     this.singly = singly;
     List<RowWrite> undated = writes.stream().filter(RowWrite::isStamped).toList();
     timestamps =

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.client.Append;
@@ -89,6 +90,16 @@ final class MutationBuilder {
     }
   }
 
+  /** Deletes all up to the timestamp in each family that the change writes to. */
+  void deleteWrittenFamilies(RowChange change, long timestamp) {
+    for (CellEdit edit : change.edits()) {
+      byte[] name = edit.column().family();
+      if (edit.op() == CellEdit.Op.WRITE && !delete().getFamilyCellMap().containsKey(name)) {
+        delete().addFamily(name, timestamp);
+      }
+    }
+  }
+
   /** Comes after the changes. A put has one time to live, which the marker must not share. */
   void mark(Column column, byte[] value) {
     if (ttl == RowChange.FOREVER) {
@@ -152,6 +163,7 @@ final class MutationBuilder {
   }
 
   private List<Mutation> parts() {
+    foldDeleteIntoPut();
     List<Mutation> parts = new ArrayList<>(2);
     for (Mutation part : new @Nullable Mutation[] {delete, put, accumulation}) {
       if (part != null) {
@@ -163,6 +175,22 @@ final class MutationBuilder {
     }
     parts.forEach(part -> part.setDurability(durability));
     return parts;
+  }
+
+  /**
+   * A put can carry delete markers. HBase logs it with the rest of its batch, but a {@link
+   * RowMutations} alone. The markers must not get the put's time to live.
+   */
+  private void foldDeleteIntoPut() {
+    if (put != null && delete != null && ttl == RowChange.FOREVER) {
+      Map<byte[], List<Cell>> families = put.getFamilyCellMap();
+      delete
+          .getFamilyCellMap()
+          .forEach(
+              (name, markers) ->
+                  families.computeIfAbsent(name, same -> new ArrayList<>()).addAll(markers));
+      delete = null;
+    }
   }
 
   private static RowMutations together(List<Mutation> parts) {

@@ -40,6 +40,7 @@ public final class MutationSink implements TableSink {
   private final List<InFlightBatch> batches = new ArrayList<>();
   private final PendingAcknowledgements acknowledgements;
   private final ServerClocks clocks;
+  private final FamilyDeletes familyDeletes;
   private final WriteTimes times = new WriteTimes();
   private final LateWrites late = new LateWrites();
   private final BatchLimit limit = new BatchLimit();
@@ -61,6 +62,7 @@ public final class MutationSink implements TableSink {
     this.absence = absence;
     this.metrics = metrics;
     this.context = context;
+    familyDeletes = new FamilyDeletes(familyProvisioner.families(), table::getDescriptor);
     acknowledgements = new PendingAcknowledgements(context.ticker());
   }
 
@@ -87,7 +89,9 @@ public final class MutationSink implements TableSink {
 
   @Override
   public boolean isSaturated() {
-    return batches.size() == MAX_BATCHES && !backoff.isLasting() && buffer.isStocked();
+    return batches.size() == MAX_BATCHES
+        && !backoff.isLasting()
+        && buffer.isStocked(limit.runRows());
   }
 
   @Override
@@ -119,11 +123,15 @@ public final class MutationSink implements TableSink {
               familyProvisioner.families(),
               buffer.take(familyProvisioner.families()::isVersioned, limit.rows()),
               singly,
+              familyDeletes,
               clocks,
               times,
               context);
       batches.add(batch);
       batch.advance();
+      if (buffer.hasBacklog()) {
+        familyDeletes.renew(now());
+      }
     }
   }
 
@@ -184,10 +192,11 @@ public final class MutationSink implements TableSink {
           failure.is(NoSuchColumnFamilyException.class) ? recheck(failure, batch) : failure;
       backoff.failed(absence.sort(cause, now()), batch.start());
     } else {
-      limit.passed();
+      long millis = NANOSECONDS.toMillis(now() - batch.start());
+      limit.passed(batch.rows().size(), millis);
       absence.ended();
       backoff.ended();
-      metrics.writeLatencyMillis.set(NANOSECONDS.toMillis(now() - batch.start()));
+      metrics.writeLatencyMillis.set(millis);
     }
   }
 

@@ -35,15 +35,20 @@ record RowReads(
   /** A run of duplicates that is longer than this may land on a taken timestamp. */
   private static final long HISTORY_MILLIS = Duration.ofHours(1).toMillis();
 
-  /** A thorough read also takes what few rows need: their delete markers, and MOB references. */
-  static RowReads of(ChangeGroup group, TableFamilies families, boolean thorough) {
+  /**
+   * @param thorough whether to take what few rows need too: delete markers and MOB references
+   * @param deletesFamilies whether {@link FamilyDeletes} take the place of the row's columns
+   */
+  static RowReads of(
+      ChangeGroup group, TableFamilies families, boolean thorough, boolean deletesFamilies) {
     WritePolicy policy = group.last().policy();
     RowChange change = group.changes().get(0);
     boolean guarded =
         policy.guard().appliesOnce(change)
             || (policy.guard().ordersEqualTimes(change) && families.has(policy.guard().family()));
     boolean listsFamilies = change.action() == RowChange.Action.DELETE_ROW;
-    boolean listsColumns = change.sweeps() || change.timestamp() == RowChange.NEWEST;
+    boolean listsColumns =
+        (change.sweeps() && !deletesFamilies) || change.timestamp() == RowChange.NEWEST;
     WriteCheck check = change.check();
     if (!guarded && check == null && !listsFamilies && !listsColumns && !policy.advances(change)) {
       return NOTHING;

@@ -55,10 +55,10 @@ public final class RowWrite {
 
   record Bad(String reason) implements Ending {}
 
-  public RowWrite(TakenRow row, TableFamilies families) {
+  RowWrite(TakenRow row, TableFamilies families, boolean deletesFamilies) {
     this.row = row;
     group = row.group();
-    reads = RowReads.of(group, families, row.thorough());
+    reads = RowReads.of(group, families, row.thorough(), deletesFamilies);
   }
 
   boolean isRevoked() {

@@ -27,6 +27,7 @@ final class WritePlanner {
   private final TableFamilies families;
   private final WritePolicy policy;
   private final RowChange last;
+  private final long clock;
   private final GuardMarker marker;
   private final ChangeResolver resolver;
   private final MutationBuilder mutations;
@@ -40,6 +41,7 @@ final class WritePlanner {
     this.families = families;
     policy = group.last().policy();
     last = group.last().change();
+    clock = timestamp;
     marker = GuardMarker.parse(stored.value(reads.marker()), stored.timestamp(reads.marker()));
     resolver = new ChangeResolver(stored, families, policy);
     mutations =
@@ -109,7 +111,10 @@ final class WritePlanner {
     }
     List<RowChange> changes =
         passes ? group.changesAfter(covered, families::isVersioned) : List.of();
-    if (changes.stream().anyMatch(this::mayTie)) {
+    boolean unlisted = reads.survey() == null && last.action() == RowChange.Action.REPLACE;
+    if (unlisted && clock == RowChange.CLOCK) {
+      return WritePlan.READ_AGAIN; // The server would give the delete and the put one timestamp.
+    } else if (changes.stream().anyMatch(this::mayTie)) {
       if (reads.history() == null) {
         return WritePlan.READ_AGAIN;
       } else if (group.members().size() > 1 && changes.stream().anyMatch(this::ties)) {
@@ -118,6 +123,9 @@ final class WritePlanner {
     }
     RowTimes times = marker.times();
     for (RowChange change : changes) {
+      if (unlisted) {
+        mutations.deleteWrittenFamilies(change, clock - 1);
+      }
       times = add(change, times);
     }
     // A put that can be repeated needs no marker, unless it has moved.
@@ -166,7 +174,7 @@ final class WritePlanner {
       return times;
     }
     mutations.add(resolver.listed(timestamp == change.timestamp() ? change : change.at(timestamp)));
-    return change.deletes() && timestamp != RowChange.CLOCK ? times.withDelete(timestamp) : times;
+    return timestamp != RowChange.CLOCK && change.deletes() ? times.withDelete(timestamp) : times;
   }
 
   private boolean mayTie(RowChange change) {

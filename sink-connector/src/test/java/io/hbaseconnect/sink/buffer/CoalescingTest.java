@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.change.CellEdit;
+import io.hbaseconnect.sink.change.EditPacker;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.TopicConfigs;
 import io.hbaseconnect.sink.offset.PartitionOffsetTracker;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** Folding alone, against records applied one at a time. */
 class CoalescingTest {
+  private static final EditPacker PACKER = new EditPacker();
   private static final byte[] ROW = {'k'};
   private static final Column TEXT = Column.parse("d:text");
   private static final Column COUNT = Column.parse("d:count");
@@ -140,6 +142,7 @@ class CoalescingTest {
         0,
         change,
         POLICY,
+        PACKER,
         false,
         0);
   }

@@ -43,6 +43,19 @@ class WriteBufferTest {
   }
 
   @Test
+  void rowsThatAreDueTogetherLeaveInOneOrderBeforeAnyLaterRow() {
+    List.of("d", "b", "e", "c").forEach(row -> add(row, "1"));
+    assertThat(Changes.show(buffer.take(column -> false, 2))).isEqualTo("b=1 c=1");
+    add("a", "1");
+    add("e", "2");
+
+    assertThat(buffer.dueIn(FlushMode.CATCH_UP)).isZero();
+    assertThat(Changes.show(take())).isEqualTo("d=1 e=2");
+    assertThat(buffer.dueIn(FlushMode.LINGER)).isPositive();
+    assertThat(Changes.show(take())).isEqualTo("a=1");
+  }
+
+  @Test
   void rowWaitsUntilItsLastWriteIsReleased() {
     add("a", "1");
     List<TakenRow> first = take();
@@ -70,8 +83,11 @@ class WriteBufferTest {
   @Test
   void revokedPartitionLeavesNothing() {
     add("a", "1");
+    add("b", "1");
+    buffer.take(column -> false, 1).forEach(buffer::release);
+    add("c", "1");
     changes.tracker.revoke();
-    assertThat(buffer.removeRevoked()).hasSize(1);
+    assertThat(buffer.removeRevoked()).hasSize(2);
     assertThat(buffer.isEmpty()).isTrue();
   }
 

@@ -109,7 +109,9 @@ class BatchResultTest {
     boolean singly = buffer.hasSuspects();
     TableFamilies families = new TableFamilies();
     List<RowWrite> writes =
-        buffer.take(column -> false, 100).stream().map(row -> new RowWrite(row, families)).toList();
+        buffer.take(column -> false, 100).stream()
+            .map(row -> new RowWrite(row, families, false))
+            .toList();
     for (RowWrite write : writes) {
       Throwable error = errors.get(Bytes.toString(write.plan(families, TABLE).getRow()));
       write.written = error == null ? RowWrite.UNREAD : CompletableFuture.failedFuture(error);

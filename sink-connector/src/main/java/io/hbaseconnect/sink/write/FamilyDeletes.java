@@ -1,0 +1,70 @@
+package io.hbaseconnect.sink.write;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.hbaseconnect.sink.buffer.BufferedChange;
+import io.hbaseconnect.sink.buffer.TakenRow;
+import io.hbaseconnect.sink.change.RowChange;
+import io.hbaseconnect.sink.table.TableFamilies;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Tells when delete-then-put needs no read, as it can delete its families just before the put's
+ * timestamp. That leaves the same row if the record writes to every family, and each keeps one
+ * version. Only a description from after the record's arrival proves that no family is new.
+ */
+final class FamilyDeletes {
+  private static final Logger log = LoggerFactory.getLogger(FamilyDeletes.class);
+
+  /** The delete is a millisecond before the put, and must still cover all earlier writes. */
+  private static final long MARGIN = MILLISECONDS.toNanos(2);
+
+  private final TableFamilies known;
+  private final Supplier<CompletableFuture<TableDescriptor>> describe;
+  private volatile @Nullable Description latest;
+  private CompletableFuture<?> asking = CompletableFuture.completedFuture(null);
+  private boolean wanted;
+
+  private record Description(long askedAt, TableFamilies families) {}
+
+  FamilyDeletes(TableFamilies known, Supplier<CompletableFuture<TableDescriptor>> describe) {
+    this.known = known;
+    this.describe = describe;
+  }
+
+  boolean suffice(TakenRow row) {
+    BufferedChange last = row.group().last();
+    RowChange change = row.group().changes().get(0);
+    if (change.action() != RowChange.Action.REPLACE
+        || row.thorough()
+        || !last.policy().stamps(change)) {
+      return false;
+    }
+    wanted = wanted || known.areAllReplacedBy(change, last.policy());
+    Description description = latest;
+    return description != null
+        && description.askedAt - last.arrival() >= MARGIN
+        && description.families.areAllReplacedBy(change, last.policy());
+  }
+
+  /** Has the table described for the rows that wait, if the last ones could have used that. */
+  void renew(long now) {
+    if (wanted && asking.isDone()) {
+      asking =
+          describe
+              .get()
+              .thenAccept(table -> latest = new Description(now, TableFamilies.of(table)))
+              .exceptionally(
+                  error -> {
+                    log.debug("The table is not described, so its rows are read.", error);
+                    return null;
+                  });
+    }
+    wanted = false;
+  }
+}

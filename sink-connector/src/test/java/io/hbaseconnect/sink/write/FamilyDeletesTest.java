@@ -1,0 +1,101 @@
+package io.hbaseconnect.sink.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Ticker;
+import io.hbaseconnect.common.mapping.Column;
+import io.hbaseconnect.sink.Changes;
+import io.hbaseconnect.sink.buffer.TakenRow;
+import io.hbaseconnect.sink.buffer.WriteBuffer;
+import io.hbaseconnect.sink.change.CellEdit;
+import io.hbaseconnect.sink.change.RowChange;
+import io.hbaseconnect.sink.table.TableFamilies;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
+import org.junit.jupiter.api.Test;
+
+class FamilyDeletesTest {
+  private static final long MILLISECOND = 1_000_000;
+  private static final CellEdit WRITE = CellEdit.write(Column.parse("d:v"), new byte[1], null);
+
+  private CompletableFuture<TableDescriptor> answer = CompletableFuture.completedFuture(table(1));
+  private final FamilyDeletes deletes = new FamilyDeletes(TableFamilies.of(table(1)), () -> answer);
+
+  @Test
+  void onlyADescriptionFromWellAfterTheRecordCounts() {
+    assertThat(deletes.suffice(replacement(0))).isFalse();
+    deletes.renew(10 * MILLISECOND);
+
+    assertThat(deletes.suffice(replacement(8 * MILLISECOND))).isTrue();
+    assertThat(deletes.suffice(replacement(9 * MILLISECOND))).isFalse();
+  }
+
+  @Test
+  void rowIsReadIfItSparesACell() {
+    assertThat(sufficeAfter(table(1))).isTrue();
+    assertThat(deletes.suffice(replacement(0, CellEdit.keep(Column.parse("d:kept"))))).isFalse();
+  }
+
+  @Test
+  void rowIsReadOnceAFamilyIsNewOrKeepsVersions() {
+    assertThat(sufficeAfter(table(2))).isFalse();
+    assertThat(
+            sufficeAfter(
+                TableDescriptorBuilder.newBuilder(table(1))
+                    .setColumnFamily(ColumnFamilyDescriptorBuilder.of("other"))
+                    .build()))
+        .isFalse();
+  }
+
+  @Test
+  void rowIsReadWhileTheMasterIsAway() {
+    answer = CompletableFuture.failedFuture(new IOException());
+    deletes.suffice(replacement(0));
+    deletes.renew(10 * MILLISECOND);
+
+    assertThat(deletes.suffice(replacement(0))).isFalse();
+    assertThat(sufficeAfter(table(1))).isTrue();
+  }
+
+  private boolean sufficeAfter(TableDescriptor table) {
+    answer = CompletableFuture.completedFuture(table);
+    deletes.suffice(replacement(0));
+    deletes.renew(10 * MILLISECOND);
+    return deletes.suffice(replacement(0));
+  }
+
+  private static TakenRow replacement(long arrival, CellEdit... more) {
+    List<CellEdit> edits = new ArrayList<>(List.of(more));
+    edits.add(WRITE);
+    RowChange change =
+        new RowChange(
+            Bytes.toBytes("r"),
+            RowChange.Action.REPLACE,
+            edits,
+            null,
+            RowChange.CLOCK,
+            false,
+            null);
+    WriteBuffer buffer = new WriteBuffer(1000, Duration.ZERO, Ticker.systemTicker());
+    buffer.add(new Changes(Map.of()).buffered(change, arrival));
+    return buffer.take(column -> false, 1).get(0);
+  }
+
+  private static TableDescriptor table(int versions) {
+    return TableDescriptorBuilder.newBuilder(TableName.valueOf("t"))
+        .setColumnFamily(
+            ColumnFamilyDescriptorBuilder.newBuilder(Bytes.toBytes("d"))
+                .setMaxVersions(versions)
+                .build())
+        .build();
+  }
+}
