@@ -34,10 +34,10 @@ final class Backfills {
                         / seconds(
                             bench,
                             load,
-                            table -> flink.execute(SinkRaces.flinkJob(bench, load.topic, table))));
+                            table -> flink.execute(FlinkJobs.put(bench, load.topic, table))));
     report(bench, "Backfill, started cold, with compactions", Sample.race(0, 1, contenders), 1);
     bench.administer(admin -> admin.compactionSwitch(false, List.of()));
-    report(bench, "Backfill", Sample.race(bench.rounds, contenders), 1.5);
+    report(bench, "Backfill", Sample.race(bench.rounds, contenders), 2.4);
     bench.administer(admin -> admin.compactionSwitch(true, List.of()));
     flink.kill();
     bench.dropTopic(load.topic);

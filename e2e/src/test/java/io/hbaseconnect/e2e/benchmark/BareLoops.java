@@ -9,10 +9,12 @@ import io.hbaseconnect.sandbox.SandboxException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.TableName;
@@ -21,6 +23,7 @@ import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.Row;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -36,15 +39,22 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * task.
  */
 final class BareLoops {
-  private static final ObjectMapper JSON = new ObjectMapper();
+  static final ObjectMapper JSON = new ObjectMapper();
 
   private BareLoops() {}
+
+  /** What is sent for a record. */
+  interface Action {
+    Row of(ConsumerRecord<byte[], byte[]> record) throws IOException;
+  }
+
+  /** How a table goes to a topic. The form is given each row's JSON. */
+  record Copy(Scan scan, boolean transactions, UnaryOperator<byte[]> form) {}
 
   private interface Writer {
     void write(
         Iterable<ConsumerRecord<byte[], byte[]>> records,
-        org.apache.hadoop.hbase.client.Table table,
-        BufferedMutator mutator)
+        Function<String, BufferedMutator> mutators)
         throws Exception;
   }
 
@@ -52,52 +62,103 @@ final class BareLoops {
     consume(
         bench,
         topic,
-        table,
-        (records, handle, mutator) -> {
+        Bench.TASKS,
+        (records, mutators) -> {
+          BufferedMutator mutator = mutators.apply(table);
           for (ConsumerRecord<byte[], byte[]> record : records) {
-            mutator.mutate(record.value() == null ? new Delete(record.key()) : put(record));
+            mutator.mutate(
+                record.value() == null
+                    ? new Delete(record.key())
+                    : put(record.key(), "", JSON.readTree(record.value())));
           }
         });
   }
 
-  /** One batch for each poll. */
-  static void increment(Bench bench, String topic, String table) {
+  /** One thread puts each record in the table that a field names. */
+  static void putByField(Bench bench, String topic, String field) {
     consume(
         bench,
         topic,
-        table,
-        (records, handle, mutator) -> {
-          List<Increment> batch = new ArrayList<>();
+        1,
+        (records, mutators) -> {
           for (ConsumerRecord<byte[], byte[]> record : records) {
-            batch.add(
-                new Increment(record.key())
-                    .addColumn(
-                        Bench.FAMILY,
-                        new byte[] {'n'},
-                        JSON.readTree(record.value()).get("n").asLong())
-                    .setReturnResults(false));
+            JsonNode value = JSON.readTree(record.value());
+            mutators.apply(value.get(field).asText()).mutate(put(record.key(), "", value));
           }
-          handle.batch(batch, new Object[batch.size()]);
+        });
+  }
+
+  static void increment(Bench bench, String topic, String table) {
+    batches(
+        bench,
+        topic,
+        table,
+        record ->
+            new Increment(record.key())
+                .addColumn(
+                    Bench.FAMILY, new byte[] {'n'}, JSON.readTree(record.value()).get("n").asLong())
+                .setReturnResults(false));
+  }
+
+  /** One batch for each poll. */
+  static void batches(Bench bench, String topic, String table, Action action) {
+    consume(
+        bench,
+        topic,
+        Bench.TASKS,
+        (records, mutators) -> {
+          List<Row> batch = new ArrayList<>();
+          for (ConsumerRecord<byte[], byte[]> record : records) {
+            batch.add(action.of(record));
+          }
+          try (var handle = bench.hbase.connection().getTable(TableName.valueOf(table))) {
+            handle.batch(batch, new Object[batch.size()]);
+          }
         });
   }
 
   @SuppressWarnings(
       "FutureReturnValueIgnored") // The topic is read afterwards, to see what has arrived.
-  static void scan(Bench bench, String table, String topic) {
+  static void scan(Bench bench, String table, String topic, Copy copy) {
     byte[] middle = {'8'};
     inParallel(
+        Bench.TASKS,
         task -> {
+          Map<String, Object> settings = new HashMap<>();
+          settings.put("bootstrap.servers", bench.sandbox.kafka().address());
+          if (copy.transactions) {
+            settings.put("transactional.id", topic + "-bare-" + task);
+          }
+          Scan scan = SandboxException.attempt("copy a scan", () -> new Scan(copy.scan));
           try (var producer =
-              new KafkaProducer<>(
-                  Map.of("bootstrap.servers", bench.sandbox.kafka().address()),
-                  new ByteArraySerializer(),
-                  new ByteArraySerializer())) {
+              new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
+            if (copy.transactions) {
+              producer.initTransactions();
+              producer.beginTransaction();
+            }
             bench.scan(
                 table,
-                task == 0 ? new Scan().withStopRow(middle) : new Scan().withStartRow(middle),
-                row -> producer.send(new ProducerRecord<>(topic, row.getRow(), json(row))));
+                task == 0 ? scan.withStopRow(middle) : scan.withStartRow(middle),
+                row ->
+                    producer.send(
+                        new ProducerRecord<>(topic, row.getRow(), copy.form.apply(json(row)))));
+            if (copy.transactions) {
+              producer.commitTransaction();
+            }
           }
         });
+  }
+
+  /** A row's JSON in an envelope of about Debezium's size. */
+  static byte[] enveloped(byte[] row) {
+    long now = System.currentTimeMillis();
+    String rest =
+        ",\"source\":{\"version\":\"1.0.0\",\"connector\":\"hbase\",\"name\":\"bare\",\"ts_ms\":"
+            + now
+            + ",\"snapshot\":\"true\",\"db\":\"default\",\"table\":\"t\"},\"op\":\"r\",\"ts_ms\":"
+            + now
+            + "}";
+    return Bytes.add(Bytes.toBytes("{\"before\":null,\"after\":"), row, Bytes.toBytes(rest));
   }
 
   private static byte[] json(Result row) {
@@ -111,47 +172,59 @@ final class BareLoops {
     return SandboxException.attempt("write JSON", () -> JSON.writeValueAsBytes(value));
   }
 
-  private static Put put(ConsumerRecord<byte[], byte[]> record) throws IOException {
-    Put put = new Put(record.key());
-    for (Map.Entry<String, JsonNode> field : JSON.readTree(record.value()).properties()) {
+  /** A cell for each field, whose name follows the prefix. */
+  static Put put(byte[] key, String prefix, JsonNode fields) {
+    Put put = new Put(key);
+    for (Map.Entry<String, JsonNode> field : fields.properties()) {
       put.addColumn(
-          Bench.FAMILY, field.getKey().getBytes(UTF_8), field.getValue().asText().getBytes(UTF_8));
+          Bench.FAMILY,
+          prefix.concat(field.getKey()).getBytes(UTF_8),
+          field.getValue().asText().getBytes(UTF_8));
     }
     return put;
   }
 
-  private static void consume(Bench bench, String topic, String table, Writer writer) {
+  private static void consume(Bench bench, String topic, int threads, Writer writer) {
     Map<Integer, Long> ends = bench.kafka.ends(topic);
     Map<String, Object> settings =
         Map.of(
             "bootstrap.servers", bench.sandbox.kafka().address(), "auto.offset.reset", "earliest");
     inParallel(
-        task ->
+        threads,
+        thread ->
             SandboxException.perform(
                 "copy " + topic,
                 () -> {
-                  TopicPartition partition = new TopicPartition(topic, task);
+                  List<TopicPartition> own =
+                      ends.keySet().stream()
+                          .filter(partition -> partition % threads == thread)
+                          .map(partition -> new TopicPartition(topic, partition))
+                          .toList();
+                  Map<String, BufferedMutator> mutators = new HashMap<>();
                   try (var consumer =
-                          new KafkaConsumer<>(
-                              settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-                      var handle = bench.hbase.connection().getTable(TableName.valueOf(table));
-                      var mutator =
-                          bench.hbase.connection().getBufferedMutator(TableName.valueOf(table))) {
-                    consumer.assign(List.of(partition));
-                    while (consumer.position(partition) < ends.get(task)) {
-                      writer.write(consumer.poll(Duration.ofMillis(100)), handle, mutator);
+                      new KafkaConsumer<>(
+                          settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+                    consumer.assign(own);
+                    while (own.stream()
+                        .anyMatch(p -> consumer.position(p) < ends.get(p.partition()))) {
+                      writer.write(
+                          consumer.poll(Duration.ofMillis(100)),
+                          table -> mutators.computeIfAbsent(table, name -> mutator(bench, name)));
                     }
+                  }
+                  for (BufferedMutator mutator : mutators.values()) {
+                    mutator.close();
                   }
                 }));
   }
 
-  private static void inParallel(IntConsumer work) {
-    IntStream.range(0, Bench.TASKS)
-        .mapToObj(
-            task ->
-                CompletableFuture.runAsync(
-                    () -> work.accept(task), step -> new Thread(step).start()))
-        .toList()
-        .forEach(CompletableFuture::join);
+  private static BufferedMutator mutator(Bench bench, String table) {
+    return SandboxException.attempt(
+        "open " + table,
+        () -> bench.hbase.connection().getBufferedMutator(TableName.valueOf(table)));
+  }
+
+  private static void inParallel(int threads, IntConsumer work) {
+    Bench.inParallel(IntStream.range(0, threads).boxed().toList(), work::accept);
   }
 }

@@ -1,6 +1,9 @@
 package io.hbaseconnect.e2e.benchmark;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.sandbox.Project;
@@ -13,22 +16,32 @@ import io.hbaseconnect.sandbox.server.ServerOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptor;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The servers, with the JVM's full compilers, and what every part does with them. */
 final class Bench implements AutoCloseable {
@@ -41,7 +54,7 @@ final class Bench implements AutoCloseable {
   final Sandbox sandbox;
   final KafkaClient kafka;
   final HBaseClient hbase;
-  private int names;
+  private final AtomicInteger names = new AtomicInteger();
 
   Bench(Path folder, int rows, int rounds) {
     this.rows = rows;
@@ -56,8 +69,23 @@ final class Bench implements AutoCloseable {
   }
 
   String newTopic() {
-    String topic = "b" + ++names;
+    String topic = "b" + names.incrementAndGet();
     kafka.createTopic(topic, TASKS);
+    return topic;
+  }
+
+  /** With so many records, which have distinct keys. */
+  String newTopic(int records, IntFunction<byte[]> value) {
+    String topic = newTopic();
+    Iterators.partition(IntStream.range(0, records).iterator(), 10_000)
+        .forEachRemaining(
+            numbers ->
+                kafka.send(
+                    Lists.transform(
+                        numbers,
+                        i ->
+                            new ProducerRecord<>(
+                                topic, Bytes.toBytes(Load.key(i)), value.apply(i)))));
     return topic;
   }
 
@@ -67,7 +95,7 @@ final class Bench implements AutoCloseable {
 
   /** Four regions that share hex keys evenly. */
   String newTable(ColumnFamilyDescriptor family) {
-    String table = "b" + ++names;
+    String table = "b" + names.incrementAndGet();
     administer(
         admin ->
             admin.createTable(
@@ -116,10 +144,48 @@ final class Bench implements AutoCloseable {
         });
   }
 
+  long countRows(String table) {
+    LongAdder count = new LongAdder();
+    scan(table, new Scan(), row -> count.increment());
+    return count.sum();
+  }
+
+  Result get(String table, byte[] row) throws IOException {
+    try (var handle = hbase.connection().getTable(TableName.valueOf(table))) {
+      return handle.get(new Get(row));
+    }
+  }
+
+  /** Reports some work on a tenth of the usual rows, and on all. The share divides both. */
+  void atTwoSizes(String work, int share, IntFunction<Report.Seconds> race) {
+    if (work.contains(System.getProperty("only", ""))) {
+      report.sizes(work, rows / share, race.apply(rows / share / 10), race.apply(rows / share));
+    }
+  }
+
+  static double seconds(Runnable work) {
+    Stopwatch watch = Stopwatch.createStarted();
+    work.run();
+    return watch.elapsed().toMillis() / 1e3;
+  }
+
+  /** Most such work only waits for HBase's master. */
+  static <T> void inParallel(Collection<T> items, Consumer<T> work) {
+    ExecutorService threads = Executors.newFixedThreadPool(16);
+    try {
+      items.stream()
+          .map(item -> CompletableFuture.runAsync(() -> work.accept(item), threads))
+          .toList()
+          .forEach(CompletableFuture::join);
+    } finally {
+      threads.shutdown();
+    }
+  }
+
   /** Deploys a connector whose other settings are the defaults, and returns its name. */
   String deploy(String type, Map<String, String> settings) {
     Map<String, String> config = new HashMap<>(sandbox.hbase().clientSettings());
-    String name = "connector" + ++names;
+    String name = "connector" + names.incrementAndGet();
     config.putAll(
         Map.of("name", name, "connector.class", type, "tasks.max", Integer.toString(TASKS)));
     config.putAll(settings);
@@ -127,30 +193,27 @@ final class Bench implements AutoCloseable {
     return config.get("name");
   }
 
-  /** It looks twice a second, so as to leave the processors to the contender. */
+  /** It looks five times a second, so as to leave the processors to the contender. */
   void await(String connector, BooleanSupplier done) {
-    long deadline = System.nanoTime() + Duration.ofMinutes(30).toNanos();
+    long deadline = System.nanoTime() + Duration.ofMinutes(10).toNanos();
     for (int look = 1; !done.getAsBoolean(); look++) {
-      SandboxException.perform("wait", () -> Thread.sleep(500));
-      if (look % 10 == 0) {
+      SandboxException.perform("wait", () -> Thread.sleep(200));
+      if (look % 25 == 0) {
         sandbox.worker().requireRunning();
         sandbox.worker().rest().requireNoFailure(connector);
-        require(System.nanoTime() - deadline < 0, connector + " has not finished in 30 minutes");
+        require(System.nanoTime() - deadline < 0, connector + " has not finished in 10 minutes");
       }
     }
   }
 
   /** Copies a topic into a table with our sink. */
   void sink(String topic, String table, Map<String, String> settings) {
+    sink(topic, with(settings, "table.name.format", table));
+  }
+
+  void sink(String topic, Map<String, String> settings) {
     Map<Integer, Long> ends = kafka.ends(topic);
-    String name =
-        deploy(
-            Scenario.SINK,
-            ImmutableMap.<String, String>builder()
-                .put("topics", topic)
-                .put("table.name.format", table)
-                .putAll(settings)
-                .buildOrThrow());
+    String name = deploy(Scenario.SINK, with(settings, "topics", topic));
     await(name, () -> kafka.committed(name, topic).equals(ends));
     sandbox.worker().rest().delete(name);
   }
@@ -158,16 +221,14 @@ final class Bench implements AutoCloseable {
   /** Copies a table into a topic with our source. */
   void source(String table, String topic, long count, Map<String, String> settings) {
     String name =
-        deploy(
-            Scenario.SOURCE,
-            ImmutableMap.<String, String>builder()
-                .put("tables", table)
-                .put("topic.name.format", topic)
-                .putAll(settings)
-                .buildOrThrow());
+        deploy(Scenario.SOURCE, with(with(settings, "tables", table), "topic.name.format", topic));
     await(name, () -> size(topic) >= count);
     sandbox.worker().rest().delete(name);
     require(size(topic) == count, size(topic) + " records for " + count + " rows");
+  }
+
+  static Map<String, String> with(Map<String, String> settings, String key, String value) {
+    return ImmutableMap.<String, String>builder().putAll(settings).put(key, value).buildOrThrow();
   }
 
   long size(String topic) {

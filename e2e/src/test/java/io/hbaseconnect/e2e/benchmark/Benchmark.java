@@ -26,10 +26,17 @@ public final class Benchmark {
     parts.put("following", Following::busy);
     parts.put("idle", Following::idle);
     parts.put("sweep", Sweeps::measure);
-    parts.put("log", LogCapture::measure);
     parts.put("log-full-speed", LogCapture::keepUp);
     parts.put("latency", Latency::measure);
     parts.put("delay", SinkRaces::delay);
+    parts.put("modes", bench -> new SinkKinds(bench).modes());
+    parts.put("envelopes", bench -> new SinkKinds(bench).envelopes());
+    parts.put("records", bench -> new SinkKinds(bench).shapes());
+    parts.put("tables", bench -> new SinkKinds(bench).manyTables());
+    parts.put("lookup", bench -> new SinkKinds(bench).lookup());
+    parts.put("commands", Commands::measure);
+    parts.put("sources", bench -> new SourceKinds(bench).measure());
+    parts.put("avro", bench -> new SinkKinds(bench).avro());
     parts.put("memory", Memory::measure);
     if (!parts.keySet().containsAll(List.of(arguments))) {
       System.err.println("The parts are " + String.join(", ", parts.keySet()) + ".");

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * The results, as a Markdown table and a chart of the ratios. Only the log compares them with their
+ * The results, as Markdown tables and a chart of the ratios. Only the log compares them with their
  * targets.
  */
 final class Report {
@@ -18,7 +18,32 @@ final class Report {
   private final List<String> lines =
       new ArrayList<>(
           List.of("| Work | Ours | Compared with | Ratio |", "| --- | --- | --- | --- |"));
+  private final List<String> sized =
+      new ArrayList<>(
+          List.of(
+              "| Work | Records | Ours | The bare client | Our rate over its | Ours, a tenth | Its,"
+                  + " a tenth |",
+              "| --- | --- | --- | --- | --- | --- | --- |"));
   private final Map<String, Double> bars = new LinkedHashMap<>();
+
+  /** How long some work took us, and a bare client. */
+  record Seconds(double ours, double bare) {}
+
+  void sizes(String work, int records, Seconds tenth, Seconds all) {
+    String line =
+        String.format(
+            Locale.ROOT,
+            "| %s | %,d | %.1f s | %.1f s | %.2f | %.1f s | %.1f s |",
+            work,
+            records,
+            all.ours,
+            all.bare,
+            all.bare / all.ours,
+            tenth.ours,
+            tenth.bare);
+    sized.add(line);
+    System.err.println(line);
+  }
 
   /** Both samples are records a second. */
   void ratio(String work, Sample ours, String rival, Sample theirs, double target) {
@@ -40,7 +65,7 @@ final class Report {
   }
 
   String table() {
-    return String.join("\n", lines) + "\n";
+    return String.join("\n", lines) + "\n\n" + String.join("\n", sized) + "\n";
   }
 
   String chart() {

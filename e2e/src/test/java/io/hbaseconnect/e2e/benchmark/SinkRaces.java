@@ -1,10 +1,9 @@
 package io.hbaseconnect.e2e.benchmark;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.e2e.fixture.HBaseProxy;
 import io.hbaseconnect.sandbox.server.Flink;
+import io.hbaseconnect.sandbox.server.Server;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,7 +12,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 
 /** The sink beside Flink, bare loops and its own plain put. */
@@ -28,21 +27,47 @@ final class SinkRaces {
     Flink flink = bench.sandbox.addFlink();
     flink.start();
     Map<String, DoubleSupplier> contenders = new LinkedHashMap<>();
-    contenders.put("put", () -> ours(bench, load, Map.of()));
+    Sample worker = new Sample(new ArrayList<>());
+    Sample rival = new Sample(new ArrayList<>());
+    contenders.put(
+        "put", costing(bench, bench.sandbox.worker(), worker, () -> ours(bench, load, Map.of())));
     contenders.put(
         "Flink",
-        () ->
-            run(bench, load, table -> flink.execute(flinkJob(bench, load.topic, table)))
-                .requireRight());
+        costing(
+            bench,
+            flink,
+            rival,
+            () ->
+                run(bench, load, table -> flink.execute(FlinkJobs.put(bench, load.topic, table)))
+                    .requireRight()));
     contenders.put(
         "bare",
         () -> run(bench, load, table -> BareLoops.put(bench, load.topic, table)).requireRight());
     Map<String, Sample> rates = Sample.race(WARM_UPS, bench.rounds, contenders);
     flink.kill();
     bench.report.ratio(
-        "Put, distinct keys", rates.get("put"), "Flink SQL", rates.get("Flink"), 1.0);
+        "Put, distinct keys", rates.get("put"), "Flink SQL", rates.get("Flink"), 1.3);
     bench.report.ratio("Put, distinct keys", rates.get("put"), "bare loop", rates.get("bare"), 0.9);
+    Stream.of(worker, rival).forEach(costs -> costs.values().subList(0, WARM_UPS).clear());
+    bench.report.row(
+        "Processor time for a put",
+        worker.print("%.1f") + " µs",
+        "Flink SQL: " + rival.print("%.1f") + " µs",
+        worker.over(rival).print("%.2f"),
+        "at most 0.5",
+        worker.over(rival).median() <= 0.5);
     bench.dropTopic(load.topic);
+  }
+
+  /** Notes the microseconds of a server's processor time for each row of each run. */
+  private static DoubleSupplier costing(
+      Bench bench, Server server, Sample costs, DoubleSupplier contender) {
+    return () -> {
+      long before = Bench.cpuMillis(server.pid());
+      double rate = contender.getAsDouble();
+      costs.values().add(1000.0 * (Bench.cpuMillis(server.pid()) - before) / bench.rows);
+      return rate;
+    };
   }
 
   static void shapes(Bench bench) {
@@ -58,13 +83,13 @@ final class SinkRaces {
         rates.get("same columns"),
         "our put",
         rates.get("put"),
-        0.4);
+        0.7);
     bench.report.ratio(
         "Delete-then-put, 3 cells to delete",
         rates.get("other columns"),
         "our put",
         rates.get("put"),
-        0.4);
+        0.7);
     bench.report.ratio(
         "Ten fields in one cell", rates.get("packed"), "ten cells", rates.get("put"), 2.5);
     bench.dropTopic(load.topic);
@@ -160,29 +185,5 @@ final class SinkRaces {
     Load.Outcome outcome = load.inspect(table);
     bench.drop(table);
     return outcome;
-  }
-
-  static List<String> flinkJob(Bench bench, String topic, String table) {
-    List<String> names = IntStream.range(0, Load.FIELDS).mapToObj(field -> "c" + field).toList();
-    String typed = names.stream().map(name -> name + " STRING").collect(joining(", "));
-    return List.of(
-        "SET 'table.exec.sink.upsert-materialize' = 'NONE'",
-        "CREATE TABLE records (id STRING, "
-            + typed
-            + ") WITH ('connector' = 'kafka', 'topic' = '"
-            + topic
-            + "', 'properties.bootstrap.servers' = '"
-            + bench.sandbox.kafka().address()
-            + "', 'scan.startup.mode' = 'earliest-offset', 'scan.bounded.mode' = 'latest-offset',"
-            + " 'key.fields' = 'id', 'key.format' = 'raw', 'value.format' = 'json',"
-            + " 'value.fields-include' = 'EXCEPT_KEY')",
-        "CREATE TABLE copy (id STRING, d ROW<"
-            + typed
-            + ">, PRIMARY KEY (id) NOT ENFORCED) WITH ('connector' = 'hbase-2.2', 'table-name' = '"
-            + table
-            + "', 'zookeeper.quorum' = '"
-            + bench.sandbox.hbase().zookeeperAddress()
-            + "')",
-        "INSERT INTO copy SELECT id, ROW(" + String.join(", ", names) + ") FROM records");
   }
 }

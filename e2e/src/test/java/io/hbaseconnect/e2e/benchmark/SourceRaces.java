@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.sandbox.ConfigFiles;
 import io.hbaseconnect.sandbox.Project;
 import io.hbaseconnect.sandbox.SandboxException;
 import io.hbaseconnect.sandbox.client.TopicReader;
+import io.hbaseconnect.sandbox.server.Flink;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -20,7 +22,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.MemoryCompactionPolicy;
 import org.apache.hadoop.hbase.TableName;
@@ -31,7 +33,7 @@ import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** The source's snapshot beside a bare scanner, and what its poll cycles cost. */
+/** The source's snapshot beside Flink and a bare scanner, and what its poll cycles cost. */
 final class SourceRaces {
   static final String MAPPING =
       "kafka.key :key string"
@@ -40,7 +42,6 @@ final class SourceRaces {
               .collect(joining());
 
   private static final int CHANGED_ROWS = 100;
-  private static final String BATCH_SIZE = "producer.override.batch.size";
 
   /** On two cores the JIT compiler works on a source's path for its first million rows or two. */
   private static final int WARM_UPS = 2;
@@ -48,32 +49,46 @@ final class SourceRaces {
   private SourceRaces() {}
 
   static void snapshot(Bench bench) {
-    String table = bench.newTable();
-    int rows = 2 * bench.rows;
-    fill(bench, table, rows, Load.FIELDS, "c");
-    bench.administer(admin -> admin.flush(TableName.valueOf(table)));
-    Function<Map<String, String>, DoubleSupplier> ours =
-        settings -> () -> emitted(bench, rows, topic -> bench.source(table, topic, rows, settings));
-    String batchSize =
-        ConfigFiles.readJson(Project.current().config("hbase-source.json")).get(BATCH_SIZE);
+    int rows = 3 * bench.rows;
+    String table = flushedTable(bench, rows);
+    Flink flink = bench.sandbox.addFlink();
+    flink.start();
+    Map<String, String> settings = Bench.with(shipped(), "mapping.columns", MAPPING);
+    BareLoops.Copy copy = new BareLoops.Copy(new Scan(), false, UnaryOperator.identity());
     Map<String, Sample> rates =
         Sample.race(
             WARM_UPS,
             bench.rounds,
             ImmutableMap.of(
-                "ours", ours.apply(Map.of("mapping.columns", MAPPING)),
-                "larger batches",
-                    ours.apply(Map.of("mapping.columns", MAPPING, BATCH_SIZE, batchSize)),
-                "bare", () -> emitted(bench, rows, topic -> BareLoops.scan(bench, table, topic))));
-    bench.report.ratio(
-        "Source, snapshot", rates.get("ours"), "bare scanner", rates.get("bare"), 0.7);
-    bench.report.ratio(
-        "Source, with the shipped batch size",
-        rates.get("larger batches"),
-        "bare scanner",
-        rates.get("bare"),
-        0.7);
+                "ours",
+                    () -> emitted(bench, rows, topic -> bench.source(table, topic, rows, settings)),
+                "Flink",
+                    () ->
+                        emitted(
+                            bench,
+                            rows,
+                            topic -> flink.execute(FlinkJobs.scan(bench, table, topic))),
+                "bare",
+                    () ->
+                        emitted(bench, rows, topic -> BareLoops.scan(bench, table, topic, copy))));
+    flink.kill();
+    bench.report.ratio("Snapshot", rates.get("ours"), "Flink SQL", rates.get("Flink"), 1.6);
+    bench.report.ratio("Snapshot", rates.get("ours"), "bare scanner", rates.get("bare"), 0.7);
     bench.drop(table);
+  }
+
+  /** The converters and the producer's settings of the shipped source. */
+  static Map<String, String> shipped() {
+    return Maps.filterKeys(
+        ConfigFiles.readJson(Project.current().config("hbase-source.json")),
+        key -> key.contains(".converter") || key.startsWith("producer."));
+  }
+
+  static String flushedTable(Bench bench, int rows) {
+    String table = bench.newTable();
+    fill(bench, table, rows, Load.FIELDS, "c");
+    bench.administer(admin -> admin.flush(TableName.valueOf(table)));
+    return table;
   }
 
   static void pollCycles(Bench bench) {
@@ -192,7 +207,7 @@ final class SourceRaces {
     List<Long> times = new ArrayList<>();
     try (TopicReader reader = bench.kafka.read(topic)) {
       for (ConsumerRecord<byte[], byte[]> record : reader.readNew()) {
-        int number = Load.number(Bytes.toString(record.key()));
+        int number = Load.number(Bytes.toString(record.key()).replace("\"", ""));
         seen.set(number, Bytes.toString(record.value()).equals(Load.json(number)));
         times.add(record.timestamp());
       }
