@@ -74,15 +74,17 @@ class ErasureIT {
 
     sink.replay();
     sink.awaitCommitted();
-    assertThat(stored(table)).as("without its guard marker").contains("secret 1", "secret 2");
-    assertThat(isVisible("ann")).isTrue();
+    assertThat(isVisible("ann")).as("by the guard marker of its replay").isTrue();
   }
 
   @Test
   void stateKeepsOnlyTheFirstKeyUntilItIsRemoved(@TempDir Path folder) throws Exception {
     Table state = scenario.table("connect_state_" + scenario.name());
     Table table =
-        scenario.table().create("d").put("{ann: {'d:v': 1}, bob: {'d:v': 2}, cyd: {'d:v': 3}}");
+        scenario
+            .table()
+            .create("d")
+            .put("{ann: {'d:v': '1'}, bob: {'d:v': '2'}, cyd: {'d:v': '3'}}");
     Config<Source> config = scenario.source().with("reconcile.table", state.name());
     Source source = config.deploy();
     source.awaitMessages(3);

@@ -4,6 +4,7 @@ import static io.hbaseconnect.e2e.fixture.TransformSettings.KAFKAS;
 import static io.hbaseconnect.e2e.fixture.TransformSettings.TOMBSTONES;
 import static io.hbaseconnect.e2e.fixture.TransformSettings.ofValues;
 import static io.hbaseconnect.e2e.fixture.TransformSettings.transform;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hbaseconnect.e2e.fixture.CommandLine;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import org.apache.kafka.connect.transforms.Transformation;
 import org.example.InsertClock;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -126,6 +128,7 @@ class VerifySinkTransformsIT {
             .source()
             .with("mapping.columns", "kafka.key :key string, v d:v string")
             .with("output.format", "debezium")
+            .withJsonKeys(false)
             .withValueSchemas()
             .deploy();
     source.awaitMessages(2);
@@ -136,6 +139,7 @@ class VerifySinkTransformsIT {
             .sink()
             .with("topics", scenario.output().name())
             .with("table.name.format", copy.name())
+            .withJsonKeys(false)
             .withValueSchemas()
             .with("transforms", "flat")
             .with(
@@ -259,6 +263,8 @@ class VerifySinkTransformsIT {
             new JarOutputStream(Files.newOutputStream(plugins.resolve("clock.jar")))) {
       jar.putNextEntry(new JarEntry(name));
       code.transferTo(jar);
+      jar.putNextEntry(new JarEntry("META-INF/services/" + Transformation.class.getName()));
+      jar.write(InsertClock.class.getName().getBytes(UTF_8));
     }
     scenario.worker().stop();
     scenario.sandbox().addPlugins(scenario.worker(), plugins);
