@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.hadoop.hbase.MemoryCompactionPolicy;
@@ -54,6 +55,13 @@ final class SourceRaces {
     Flink flink = bench.sandbox.addFlink();
     flink.start();
     Map<String, String> settings = Bench.with(shipped(), "mapping.columns", MAPPING);
+    Map<String, String> connects = new HashMap<>(settings);
+    for (String converter : List.of("key.converter", "value.converter")) {
+      connects.put(converter, "org.apache.kafka.connect.json.JsonConverter");
+      connects.put(converter + ".schemas.enable", "false");
+    }
+    Function<Map<String, String>, DoubleSupplier> ours =
+        own -> () -> emitted(bench, rows, topic -> bench.source(table, topic, rows, own));
     BareLoops.Copy copy = new BareLoops.Copy(new Scan(), false, UnaryOperator.identity());
     Map<String, Sample> rates =
         Sample.race(
@@ -61,19 +69,20 @@ final class SourceRaces {
             bench.rounds,
             ImmutableMap.of(
                 "ours",
-                    () -> emitted(bench, rows, topic -> bench.source(table, topic, rows, settings)),
+                ours.apply(settings),
+                "Connect's",
+                ours.apply(connects),
                 "Flink",
-                    () ->
-                        emitted(
-                            bench,
-                            rows,
-                            topic -> flink.execute(FlinkJobs.scan(bench, table, topic))),
+                () ->
+                    emitted(
+                        bench, rows, topic -> flink.execute(FlinkJobs.scan(bench, table, topic))),
                 "bare",
-                    () ->
-                        emitted(bench, rows, topic -> BareLoops.scan(bench, table, topic, copy))));
+                () -> emitted(bench, rows, topic -> BareLoops.scan(bench, table, topic, copy))));
     flink.kill();
     bench.report.ratio("Snapshot", rates.get("ours"), "Flink SQL", rates.get("Flink"), 1.6);
     bench.report.ratio("Snapshot", rates.get("ours"), "bare scanner", rates.get("bare"), 0.7);
+    bench.report.ratio(
+        "Snapshot", rates.get("ours"), "ours with JsonConverter", rates.get("Connect's"), 1);
     bench.drop(table);
   }
 
