@@ -85,7 +85,11 @@ class ErasureIT {
             .table()
             .create("d")
             .put("{ann: {'d:v': '1'}, bob: {'d:v': '2'}, cyd: {'d:v': '3'}}");
-    Config<Source> config = scenario.source().with("reconcile.table", state.name());
+    Config<Source> config =
+        scenario
+            .source()
+            .with("mapping.default.type", "string")
+            .with("reconcile.table", state.name());
     Source source = config.deploy();
     source.awaitMessages(3);
     source.awaitSweep();

@@ -147,7 +147,12 @@ class VerifySinkTransformsIT {
                     "flat",
                     "io.debezium.transforms.ExtractNewRecordState",
                     Map.of("add.fields", "op,ts_ms")));
-    config.deploy().awaitCommitted();
+    // The topic ends with a transaction's marker, past which no sink commits.
+    config
+        .deploy()
+        .await()
+        .ignoreExceptions()
+        .untilAsserted(() -> assertThat(copy.rows()).containsOnlyKeys("b"));
     assertThat(copy.rows().get("b")).containsKeys("d:v", "d:__op", "d:__ts_ms");
     assertThat(verifier.verify(config).counts()).containsExactly(0, 1, 0, 0, 0);
 
