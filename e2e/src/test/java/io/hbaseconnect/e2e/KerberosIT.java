@@ -221,6 +221,32 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
+  void grantOnOneColumnIsEnoughToReplaceRowsOfABacklog() {
+    int rows = 30_000;
+    grant(table.create("d"), "first", Action.CREATE);
+    Permission.Builder column =
+        Permission.newBuilder(TableName.valueOf(table.name()))
+            .withFamily(Bytes.toBytes("d"))
+            .withQualifier(Bytes.toBytes("name"));
+    grant(table, "first", column.withActions(Action.READ, Action.WRITE));
+    scenario
+        .topic()
+        .send(
+            IntStream.range(0, rows)
+                .mapToObj(i -> Message.json("k" + i, "{name: 'Ann'}"))
+                .toList());
+
+    sink("first")
+        .with("mapping.columns", MAPPING)
+        .with("write.mode", "delete-then-put")
+        .deploy()
+        .awaitCommitted();
+
+    assertThat(table.rows()).hasSize(rows);
+  }
+
+  @Test
   void countersNeedNoMoreRightsOnceTheGuardsFamilyExists() {
     grant(table.create("d", "_guard"), "first", Action.READ, Action.WRITE);
     scenario.topic().send("a", "{n: 2}").send("a", "{n: 3}");

@@ -130,9 +130,9 @@ public final class WriteBuffer {
     return ready.size() + run.size() >= BATCH_ROWS;
   }
 
-  /** Whether the next run has so many rows, and more records would mostly add rows to it. */
+  /** Whether so many rows wait, and more records would mostly add rows to it. */
   public boolean isStocked(int runRows) {
-    return ready.size() >= runRows && !isCoalescing();
+    return ready.size() + run.size() >= runRows && !isCoalescing();
   }
 
   /** Lets a row that was taken have its next write. */

@@ -22,6 +22,9 @@ import org.apache.kafka.connect.errors.ConnectException;
 public final class SortedChanges implements AutoCloseable {
   private static final int BUCKETS = 1 << 16;
 
+  /** A spill unpacks each edit into a cell, beside the change that it came from. */
+  private static final int STAGED_OVERHEAD = 48;
+
   /** Runs are not merged on disk, which would hold up the task and exceed the load's room. */
   private final ExternalSorter<StagedCell> sorter =
       new ExternalSorter<>(
@@ -46,8 +49,9 @@ public final class SortedChanges implements AutoCloseable {
   /** The weight is the heap that the change holds on to. */
   public void add(RowChange change, int partition, long weight, Predicate<Column> versioned) {
     unsorted.add(new Numbered(change, count++, partition));
-    heapBytes += weight;
-    unsortedBytes += change.size();
+    long size = change.size();
+    heapBytes += weight + size + (long) STAGED_OVERHEAD * change.edits().size();
+    unsortedBytes += size;
     for (CellEdit edit : change.edits()) {
       if (versioned.test(edit.column())) {
         int hash = Arrays.hashCode(change.row()) * 92_821 + edit.column().hashCode();
@@ -66,7 +70,7 @@ public final class SortedChanges implements AutoCloseable {
     return mostVersions;
   }
 
-  /** The heap that the next {@link #spill} frees. */
+  /** The heap that the next {@link #spill} takes, and then frees. */
   public long heapBytes() {
     return heapBytes;
   }

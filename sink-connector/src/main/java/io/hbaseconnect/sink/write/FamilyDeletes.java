@@ -29,6 +29,7 @@ final class FamilyDeletes {
   private volatile @Nullable Description latest;
   private CompletableFuture<?> asking = CompletableFuture.completedFuture(null);
   private boolean wanted;
+  private boolean denied;
 
   private record Description(long askedAt, TableFamilies families) {}
 
@@ -41,6 +42,7 @@ final class FamilyDeletes {
     BufferedChange last = row.group().last();
     RowChange change = row.group().changes().get(0);
     if (change.action() != RowChange.Action.REPLACE
+        || denied
         || row.thorough()
         || !last.policy().stamps(change)) {
       return false;
@@ -50,6 +52,11 @@ final class FamilyDeletes {
     return description != null
         && description.askedAt - last.arrival() >= MARGIN
         && description.families.areAllReplacedBy(change, last.policy());
+  }
+
+  /** A user whose rights are on single columns may not delete their family. */
+  void deny() {
+    denied = true;
   }
 
   /** Has the table described for the rows that wait, if the last ones could have used that. */

@@ -74,6 +74,10 @@ final class InFlightBatch {
     return rows;
   }
 
+  boolean deletesFamilies() {
+    return writes.stream().anyMatch(RowWrite::deletesFamilies);
+  }
+
   long start() {
     return start;
   }

@@ -30,6 +30,7 @@ final class MutationBuilder {
   private final long clock;
   private final Predicate<Column> versioned;
   private long ttl = RowChange.FOREVER;
+  private boolean undated;
   private @Nullable Put put;
   private @Nullable Put marker;
 
@@ -53,6 +54,7 @@ final class MutationBuilder {
   void add(RowChange change) {
     long timestamp = change.timestamp() == RowChange.CLOCK ? clock : change.timestamp();
     ttl = change.ttl();
+    undated |= timestamp == RowChange.CLOCK;
     switch (change.action()) {
       case EDIT, REPLACE -> change.edits().forEach(edit -> edit(edit, timestamp, change.exact()));
       case APPEND -> {
@@ -179,10 +181,11 @@ final class MutationBuilder {
 
   /**
    * A put can carry delete markers. HBase logs it with the rest of its batch, but a {@link
-   * RowMutations} alone. The markers must not get the put's time to live.
+   * RowMutations} alone. The markers must not get the put's time to live, nor the checked cell's
+   * time, which a server gives to a conditional put's undated cells.
    */
   private void foldDeleteIntoPut() {
-    if (put != null && delete != null && ttl == RowChange.FOREVER) {
+    if (put != null && delete != null && ttl == RowChange.FOREVER && !undated) {
       Map<byte[], List<Cell>> families = put.getFamilyCellMap();
       delete
           .getFamilyCellMap()

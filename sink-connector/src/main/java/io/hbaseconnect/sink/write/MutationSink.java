@@ -190,6 +190,10 @@ public final class MutationSink implements TableSink {
       }
       HBaseFailure cause =
           failure.is(NoSuchColumnFamilyException.class) ? recheck(failure, batch) : failure;
+      if (failure.isDenied() && batch.deletesFamilies()) {
+        familyDeletes.deny();
+        cause = failure.asPassing("delete the families of table " + table.getName());
+      }
       backoff.failed(absence.sort(cause, now()), batch.start());
     } else {
       long millis = NANOSECONDS.toMillis(now() - batch.start());

@@ -80,6 +80,10 @@ record RowReads(
             : null);
   }
 
+  boolean deletesFamilies(ChangeGroup group) {
+    return survey == null && group.last().change().action() == RowChange.Action.REPLACE;
+  }
+
   private static Scan history(List<RowChange> changes) {
     RowChange change = changes.get(0);
     LongSummaryStatistics times =

@@ -55,14 +55,19 @@ public final class RowWrite {
 
   record Bad(String reason) implements Ending {}
 
-  RowWrite(TakenRow row, TableFamilies families, boolean deletesFamilies) {
+  RowWrite(TakenRow row, TableFamilies families, boolean unread) {
     this.row = row;
     group = row.group();
-    reads = RowReads.of(group, families, row.thorough(), deletesFamilies);
+    reads = RowReads.of(group, families, row.thorough(), unread);
   }
 
   boolean isRevoked() {
     return group.last().tracked().tracker().isRevoked();
+  }
+
+  /** Whether it replaces its row by {@link FamilyDeletes}. */
+  boolean deletesFamilies() {
+    return reads.deletesFamilies(group);
   }
 
   boolean isStamped() {

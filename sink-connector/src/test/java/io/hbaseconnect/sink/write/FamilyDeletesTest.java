@@ -66,6 +66,13 @@ class FamilyDeletesTest {
     assertThat(sufficeAfter(table(1))).isTrue();
   }
 
+  @Test
+  void rowIsReadOnceAFamilyDeleteWasDenied() {
+    deletes.deny();
+
+    assertThat(sufficeAfter(table(1))).isFalse();
+  }
+
   private boolean sufficeAfter(TableDescriptor table) {
     answer = CompletableFuture.completedFuture(table);
     deletes.suffice(replacement(0));
