@@ -141,4 +141,23 @@ class SinkModesIT {
     assertThat(table.rowsServed()).isLessThan(rows);
     assertThat(table.rows()).isEqualTo(expected);
   }
+
+  @Test
+  void tombstonesThatAreBehindDeleteEveryFamilyWithoutReadingTheRows(Scenario scenario) {
+    int rows = 40_000;
+    List<Put> old = new ArrayList<>();
+    List<Message> messages = new ArrayList<>();
+    for (int i = 0; i < rows; i++) {
+      byte[] key = Bytes.toBytes("k" + i);
+      old.add(new Put(key).addColumn(Bytes.toBytes(i % 2 == 0 ? "d" : "e"), key, key));
+      messages.add(Message.tombstone("k" + i));
+    }
+    Table table = scenario.table().create("d", "e").write(old).put("{kept: {'e:a': 'old'}}");
+    scenario.topic().send(messages);
+
+    scenario.sink().deploy().awaitCommitted();
+
+    assertThat(table.rowsServed()).isLessThan(rows);
+    table.assertRows("{kept: {'e:a': 'old'}}");
+  }
 }

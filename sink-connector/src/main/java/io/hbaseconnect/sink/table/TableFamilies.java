@@ -18,6 +18,7 @@ public final class TableFamilies {
   private final Set<byte[]> names = new TreeSet<>(Bytes.BYTES_COMPARATOR);
   private final Set<byte[]> unversioned = new TreeSet<>(Bytes.BYTES_COMPARATOR);
   private final Set<byte[]> guards = new TreeSet<>(Bytes.BYTES_COMPARATOR);
+  private boolean described;
 
   public static TableFamilies of(TableDescriptor table) {
     TableFamilies families = new TableFamilies();
@@ -26,6 +27,7 @@ public final class TableFamilies {
   }
 
   void describe(TableDescriptor table) {
+    described = true;
     names.clear();
     unversioned.clear();
     guards.clear();
@@ -50,6 +52,11 @@ public final class TableFamilies {
 
   public Set<byte[]> names() {
     return names;
+  }
+
+  /** Whether these are from a description, and have each of the other families. */
+  public boolean wereDescribedWith(TableFamilies others) {
+    return described && names.containsAll(others.names);
   }
 
   /** Without the right to describe the table, any family may keep several versions. */

@@ -6,6 +6,7 @@ import io.hbaseconnect.sink.buffer.BufferedChange;
 import io.hbaseconnect.sink.buffer.TakenRow;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.table.TableFamilies;
+import io.hbaseconnect.sink.table.WritePolicy;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -14,9 +15,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells when delete-then-put needs no read, as it can delete its families just before the put's
- * timestamp. That leaves the same row if the record writes to every family, and each keeps one
- * version. Only a description from after the record's arrival proves that no family is new.
+ * Tells when a row can be deleted or replaced by its families, without a read. Only a description
+ * from after the record's arrival proves that no family is new.
+ *
+ * <p>Delete-then-put then deletes its families just before the put's timestamp. That leaves the
+ * same row if the record writes to every family, and each keeps one version.
  */
 final class FamilyDeletes {
   private static final Logger log = LoggerFactory.getLogger(FamilyDeletes.class);
@@ -41,17 +44,22 @@ final class FamilyDeletes {
   boolean suffice(TakenRow row) {
     BufferedChange last = row.group().last();
     RowChange change = row.group().changes().get(0);
-    if (change.action() != RowChange.Action.REPLACE
-        || denied
-        || row.thorough()
-        || !last.policy().stamps(change)) {
+    if (row.thorough() || !covers(change, last.policy(), known)) {
       return false;
     }
-    wanted = wanted || known.areAllReplacedBy(change, last.policy());
+    wanted = true;
     Description description = latest;
     return description != null
         && description.askedAt - last.arrival() >= MARGIN
-        && description.families.areAllReplacedBy(change, last.policy());
+        && covers(change, last.policy(), description.families);
+  }
+
+  private boolean covers(RowChange change, WritePolicy policy, TableFamilies families) {
+    return switch (change.action()) {
+      case DELETE_ROW -> known.wereDescribedWith(families);
+      case REPLACE -> !denied && policy.stamps(change) && families.areAllReplacedBy(change, policy);
+      case EDIT, APPEND, INCREMENT, DELETE_FAMILIES -> false;
+    };
   }
 
   /** A user whose rights are on single columns may not delete their family. */

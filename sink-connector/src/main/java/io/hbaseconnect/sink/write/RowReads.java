@@ -46,7 +46,7 @@ record RowReads(
     boolean guarded =
         policy.guard().appliesOnce(change)
             || (policy.guard().ordersEqualTimes(change) && families.has(policy.guard().family()));
-    boolean listsFamilies = change.action() == RowChange.Action.DELETE_ROW;
+    boolean listsFamilies = change.action() == RowChange.Action.DELETE_ROW && !deletesFamilies;
     boolean listsColumns =
         (change.sweeps() && !deletesFamilies) || change.timestamp() == RowChange.NEWEST;
     WriteCheck check = change.check();

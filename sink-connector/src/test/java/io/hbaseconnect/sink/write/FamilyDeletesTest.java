@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptor;
@@ -48,12 +49,7 @@ class FamilyDeletesTest {
   @Test
   void rowIsReadOnceAFamilyIsNewOrKeepsVersions() {
     assertThat(sufficeAfter(table(2))).isFalse();
-    assertThat(
-            sufficeAfter(
-                TableDescriptorBuilder.newBuilder(table(1))
-                    .setColumnFamily(ColumnFamilyDescriptorBuilder.of("other"))
-                    .build()))
-        .isFalse();
+    assertThat(sufficeAfter(withOtherFamily())).isFalse();
   }
 
   @Test
@@ -73,6 +69,30 @@ class FamilyDeletesTest {
     assertThat(sufficeAfter(table(1))).isFalse();
   }
 
+  @Test
+  void deletedRowIsReadOnlyOnceAFamilyIsNew() {
+    assertThat(deletes.suffice(taken(RowChange.Action.DELETE_ROW, List.of(), 0))).isFalse();
+    deletes.renew(10 * MILLISECOND);
+    assertThat(deletes.suffice(taken(RowChange.Action.DELETE_ROW, List.of(), 0))).isTrue();
+
+    answer = CompletableFuture.completedFuture(withOtherFamily());
+    deletes.renew(20 * MILLISECOND);
+    assertThat(deletes.suffice(taken(RowChange.Action.DELETE_ROW, List.of(), 0))).isFalse();
+  }
+
+  @Test
+  void userWhoMayNotDescribeTheTableDoesNotKeepAsking() {
+    Supplier<CompletableFuture<TableDescriptor>> refused =
+        () -> {
+          throw new AssertionError("it has asked");
+        };
+    FamilyDeletes blind = new FamilyDeletes(new TableFamilies(), refused);
+    blind.suffice(taken(RowChange.Action.DELETE_ROW, List.of(), 0));
+    blind.renew(10 * MILLISECOND);
+
+    assertThat(blind.suffice(taken(RowChange.Action.DELETE_ROW, List.of(), 0))).isFalse();
+  }
+
   private boolean sufficeAfter(TableDescriptor table) {
     answer = CompletableFuture.completedFuture(table);
     deletes.suffice(replacement(0));
@@ -83,18 +103,21 @@ class FamilyDeletesTest {
   private static TakenRow replacement(long arrival, CellEdit... more) {
     List<CellEdit> edits = new ArrayList<>(List.of(more));
     edits.add(WRITE);
+    return taken(RowChange.Action.REPLACE, edits, arrival);
+  }
+
+  private static TakenRow taken(RowChange.Action action, List<CellEdit> edits, long arrival) {
     RowChange change =
-        new RowChange(
-            Bytes.toBytes("r"),
-            RowChange.Action.REPLACE,
-            edits,
-            null,
-            RowChange.CLOCK,
-            false,
-            null);
+        new RowChange(Bytes.toBytes("r"), action, edits, null, RowChange.CLOCK, false, null);
     WriteBuffer buffer = new WriteBuffer(1000, Duration.ZERO, Ticker.systemTicker());
     buffer.add(new Changes(Map.of()).buffered(change, arrival));
     return buffer.take(column -> false, 1).get(0);
+  }
+
+  private static TableDescriptor withOtherFamily() {
+    return TableDescriptorBuilder.newBuilder(table(1))
+        .setColumnFamily(ColumnFamilyDescriptorBuilder.of("other"))
+        .build();
   }
 
   private static TableDescriptor table(int versions) {
