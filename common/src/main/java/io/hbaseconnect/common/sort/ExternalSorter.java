@@ -128,35 +128,45 @@ public final class ExternalSorter<T> implements AutoCloseable {
 
   /** Of equal items, the one of the older run comes first. */
   private final class Merge extends AbstractIterator<T> {
-    private final PriorityQueue<Head<T>> heads =
-        new PriorityQueue<>(
-            (a, b) -> {
-              int byItem = order.compare(a.item, b.item);
-              return byItem != 0 ? byItem : Integer.compare(a.run, b.run);
-            });
+    private final PriorityQueue<Head<T>> others = new PriorityQueue<>(this::compare);
+
+    /** A row's items follow each other in one run, which stays out of the queue while it leads. */
+    private @Nullable Head<T> leader;
 
     Merge(List<Run> runs) {
       DecoderFactory decoders = new DecoderFactory().configureDecoderBufferSize(BUFFER_BYTES);
       for (int i = 0; i < runs.size(); i++) {
-        read(null, i, decoders.binaryDecoder(open(runs.get(i)), null), runs.get(i).items);
+        Head<T> first =
+            read(null, i, decoders.binaryDecoder(open(runs.get(i)), null), runs.get(i).items);
+        if (first != null) {
+          others.add(first);
+        }
       }
     }
 
     @Override
     protected @Nullable T computeNext() {
-      Head<T> least = heads.poll();
+      Head<T> least = leader;
+      if (least != null && !others.isEmpty() && compare(least, others.peek()) > 0) {
+        others.add(least);
+        least = null;
+      }
+      least = least == null ? others.poll() : least;
       if (least == null) {
         return endOfData();
       }
-      read(least.item, least.run, least.in, least.left);
+      leader = read(least.item, least.run, least.in, least.left);
       return least.item;
     }
 
-    private void read(@Nullable T before, int run, Decoder in, long left) {
+    private int compare(Head<T> a, Head<T> b) {
+      int byItem = order.compare(a.item, b.item);
+      return byItem != 0 ? byItem : Integer.compare(a.run, b.run);
+    }
+
+    private @Nullable Head<T> read(@Nullable T before, int run, Decoder in, long left) {
       try {
-        if (left > 0) {
-          heads.add(new Head<>(serializer.read(before, in), run, in, left - 1));
-        }
+        return left > 0 ? new Head<>(serializer.read(before, in), run, in, left - 1) : null;
       } catch (IOException e) {
         throw failure.apply(e);
       }
