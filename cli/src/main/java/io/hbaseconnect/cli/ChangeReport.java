@@ -1,8 +1,8 @@
 package io.hbaseconnect.cli;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
-import com.google.common.collect.ImmutableMap;
 import io.hbaseconnect.cli.compare.CellFormats;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.codec.Codec;
@@ -13,13 +13,12 @@ import io.hbaseconnect.sink.change.CellEdit;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.change.WriteCheck;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
@@ -28,111 +27,114 @@ import org.jspecify.annotations.Nullable;
  * A row change as people read it, with each value decoded again from the bytes that would be
  * stored.
  */
-final class ChangeReport {
+record ChangeReport(long line, TableName table, RowChange change, CatalogEntry catalog) {
   private static final int SHOWN_BYTES = 24;
   private static final int SHOWN_CHARACTERS = 60;
 
-  private final Map<String, @Nullable Object> facts = new LinkedHashMap<>();
-  private final List<Map<String, @Nullable Object>> cells = new ArrayList<>();
-  private final StringBuilder text = new StringBuilder();
-
-  ChangeReport(long line, TableName table, RowChange change, CatalogEntry catalog) {
-    String action = action(change);
-    String row =
-        Utf8.isWellFormed(change.row())
-                && IntStream.range(0, change.row().length)
-                    .noneMatch(i -> change.row()[i] >= 0 && change.row()[i] < ' ')
-            ? Bytes.toString(change.row())
-            : Bytes.toStringBinary(change.row());
-    facts.putAll(
-        ImmutableMap.of(
-            "line",
-            line,
-            "action",
-            action,
-            "table",
-            table.getNameAsString(),
-            "row",
-            row,
-            "rowBytes",
-            HexFormat.of().formatHex(change.row())));
-    text.append("line ")
-        .append(line)
-        .append(": ")
-        .append(action)
-        .append(" row ")
-        .append(row)
-        .append(" of table ")
-        .append(table);
+  String json() {
+    Map<String, Object> facts = new LinkedHashMap<>();
+    facts.put("line", line);
+    facts.put("action", action(change));
+    facts.put("table", table.getNameAsString());
+    facts.put("row", row());
+    facts.put("rowBytes", HexFormat.of().formatHex(change.row()));
     if (change.timestamp() != RowChange.CLOCK) {
-      boolean newest = change.timestamp() == RowChange.NEWEST;
-      facts.put("timestamp", newest ? "newest" : (Object) change.timestamp());
-      text.append(change.exact() ? " exactly at " : " at ")
-          .append(newest ? "its newest timestamp" : Instant.ofEpochMilli(change.timestamp()));
+      facts.put("timestamp", isAtNewest() ? "newest" : (Object) change.timestamp());
     }
     if (change.ttl() != RowChange.FOREVER) {
       facts.put("ttl", change.ttl());
-      text.append(" for ").append(change.ttl()).append(" ms");
     }
-    WriteCheck check = change.check();
-    if (check != null) {
-      String condition =
-          check.column()
-              + (check.value() == null
-                  ? " is absent"
-                  : " " + check.operator() + " " + Json.text(check.value()));
-      facts.put("if", condition);
-      text.append(" if ").append(condition);
+    if (change.check() != null) {
+      facts.put("if", condition(change.check()));
     }
-    change.edits().stream()
-        .sorted(Comparator.comparing(CellEdit::column))
-        .forEach(edit -> add(edit, change, catalog));
-    facts.put("cells", cells);
+    facts.put("cells", edits().map(this::facts).toList());
     if (change.sweeps()) {
       facts.put("deletesOthers", true);
+    }
+    return Json.text(facts);
+  }
+
+  String text() {
+    StringBuilder text =
+        new StringBuilder(
+            "line " + line + ": " + action(change) + " row " + row() + " of table " + table);
+    if (change.timestamp() != RowChange.CLOCK) {
+      text.append(change.exact() ? " exactly at " : " at ")
+          .append(isAtNewest() ? "its newest timestamp" : Instant.ofEpochMilli(change.timestamp()));
+    }
+    if (change.ttl() != RowChange.FOREVER) {
+      text.append(" for ").append(change.ttl()).append(" ms");
+    }
+    if (change.check() != null) {
+      text.append(" if ").append(condition(change.check()));
+    }
+    edits()
+        .forEach(edit -> text.append("\n  ").append(padded(column(edit), 20)).append(text(edit)));
+    if (change.sweeps()) {
       text.append(
           change.action() == RowChange.Action.REPLACE
               ? "\n  and deletes the row's other cells"
               : "\n  and deletes the other stored columns of its maps, or of *");
     }
-  }
-
-  String json() {
-    return Json.text(facts);
-  }
-
-  String text() {
     return text.toString();
   }
 
-  private void add(CellEdit edit, RowChange change, CatalogEntry catalog) {
-    String column =
-        change.action() == RowChange.Action.DELETE_FAMILIES
-            ? edit.column().familyName()
-            : edit.column().toString();
-    Map<String, @Nullable Object> cell =
-        new LinkedHashMap<>(ImmutableMap.of("column", column, "action", Choices.name(edit.op())));
-    cells.add(cell);
+  private String text(CellEdit edit) {
     if (edit.op() != CellEdit.Op.WRITE) {
-      text.append(
-          String.format(
-              "\n  %-20s %s", column, edit.op() == CellEdit.Op.KEEP ? "kept" : "deleted"));
-      return;
+      return edit.op() == CellEdit.Op.KEEP ? "kept" : "deleted";
     }
     Format format = new CellFormats(catalog).of(edit.column());
-    Object value = Codec.of(format).decode(edit.value());
-    String hex = HexFormat.of().formatHex(edit.value());
-    cell.put("type", format.toString());
-    cell.put("value", value);
-    cell.put("bytes", hex);
-    text.append(
-        String.format(
-                "\n  %-20s %-16s %-24s %s",
-                column,
-                format,
-                Ascii.truncate(Json.text(value), SHOWN_CHARACTERS, "..."),
-                Ascii.truncate(hex, 2 * SHOWN_BYTES + 3, "..."))
-            .stripTrailing());
+    String value = Json.text(Codec.of(format).decode(edit.value()));
+    return (padded(format.toString(), 16)
+            + padded(Ascii.truncate(value, SHOWN_CHARACTERS, "..."), 24)
+            + Ascii.truncate(HexFormat.of().formatHex(edit.value()), 2 * SHOWN_BYTES + 3, "..."))
+        .stripTrailing();
+  }
+
+  private Map<String, @Nullable Object> facts(CellEdit edit) {
+    Map<String, @Nullable Object> cell = new LinkedHashMap<>();
+    cell.put("column", column(edit));
+    cell.put("action", Choices.name(edit.op()));
+    if (edit.op() == CellEdit.Op.WRITE) {
+      Format format = new CellFormats(catalog).of(edit.column());
+      cell.put("type", format.toString());
+      cell.put("value", Codec.of(format).decode(edit.value()));
+      cell.put("bytes", HexFormat.of().formatHex(edit.value()));
+    }
+    return cell;
+  }
+
+  private Stream<CellEdit> edits() {
+    return change.edits().stream().sorted(Comparator.comparing(CellEdit::column));
+  }
+
+  private boolean isAtNewest() {
+    return change.timestamp() == RowChange.NEWEST;
+  }
+
+  private String row() {
+    byte[] row = change.row();
+    return Utf8.isWellFormed(row)
+            && IntStream.range(0, row.length).noneMatch(i -> row[i] >= 0 && row[i] < ' ')
+        ? Bytes.toString(row)
+        : Bytes.toStringBinary(row);
+  }
+
+  private String column(CellEdit edit) {
+    return change.action() == RowChange.Action.DELETE_FAMILIES
+        ? edit.column().familyName()
+        : edit.column().toString();
+  }
+
+  private static String padded(String text, int width) {
+    return Strings.padEnd(text, width, ' ') + " ";
+  }
+
+  private static String condition(WriteCheck check) {
+    return check.column()
+        + (check.value() == null
+            ? " is absent"
+            : " " + check.operator() + " " + Json.text(check.value()));
   }
 
   private static String action(RowChange change) {

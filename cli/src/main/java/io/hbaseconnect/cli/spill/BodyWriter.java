@@ -2,19 +2,24 @@ package io.hbaseconnect.cli.spill;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.ByteArrayDataOutput;
-import com.google.common.io.ByteStreams;
+import com.google.common.primitives.Bytes;
 import io.hbaseconnect.common.mapping.Column;
+import java.util.Arrays;
 import org.apache.avro.io.BinaryData;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the parts of a fact's body, for a {@link BodyReader} of the same run of the program. */
 public final class BodyWriter {
-  private final ByteArrayDataOutput out = ByteStreams.newDataOutput();
+  private static final int LONGEST_NUMBER = 10;
+
+  /** The locks of the JDK's streams would take a fifth of the time of {@code verify}. */
+  private byte[] body = new byte[256];
+
+  private int size;
 
   public BodyWriter number(long number) {
-    byte[] varint = new byte[10];
-    out.write(varint, 0, BinaryData.encodeLong(number, varint, 0));
+    makeRoom(LONGEST_NUMBER);
+    size += BinaryData.encodeLong(number, body, size);
     return this;
   }
 
@@ -31,7 +36,9 @@ public final class BodyWriter {
   }
 
   public BodyWriter bytes(byte[] bytes) {
-    number(bytes.length).out.write(bytes);
+    number(bytes.length).makeRoom(bytes.length);
+    System.arraycopy(bytes, 0, body, size, bytes.length);
+    size += bytes.length;
     return this;
   }
 
@@ -44,6 +51,10 @@ public final class BodyWriter {
   }
 
   public byte[] done() {
-    return out.toByteArray();
+    return Arrays.copyOf(body, size);
+  }
+
+  private void makeRoom(int more) {
+    body = Bytes.ensureCapacity(body, size + more, size);
   }
 }

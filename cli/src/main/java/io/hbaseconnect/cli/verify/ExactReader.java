@@ -23,8 +23,12 @@ import org.jspecify.annotations.Nullable;
  * numbers to doubles, and with them it takes NaN and the infinities for 0.
  */
 final class ExactReader {
-  /** A long or a double holds every number that does not look like this. */
-  private static final Pattern LONG_NUMBER = Pattern.compile("[\\d.]{16}|\\d[eE][-+]?\\d{3}");
+  /**
+   * A long or a double holds every number that does not look like this. The first character keeps
+   * out the digits within a text, such as a UUID's.
+   */
+  private static final Pattern LONG_NUMBER =
+      Pattern.compile("[^\\w\".-]-?+(?:[\\d.]{16}|[\\d.]++[eE][-+]?\\d{3})");
 
   private final LoadedConverter converter;
   private final ExactJsonConverter json = new ExactJsonConverter();
@@ -52,7 +56,7 @@ final class ExactReader {
         return false;
       }
       String text = new String(bytes, ISO_8859_1);
-      return (hasSchemas ? mayBeInfinite(text) : LONG_NUMBER.matcher(text).find())
+      return (hasSchemas ? mayBeInfinite(text) : LONG_NUMBER.matcher(" " + text).find())
           && RowFields.of(read(record, bytes)).digest()
               != RowFields.of(converter.read(record, bytes)).digest();
     } catch (DataException | BadValue noPlainDocument) {
