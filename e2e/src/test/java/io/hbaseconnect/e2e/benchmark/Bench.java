@@ -48,6 +48,9 @@ final class Bench implements AutoCloseable {
   static final byte[] FAMILY = {'d'};
   static final int TASKS = 2;
 
+  /** A worker's first work at two sizes is done so often beforehand. */
+  private static final int WARM_UPS = 2;
+
   final int rows;
   final int rounds;
   final Report report = new Report();
@@ -55,6 +58,7 @@ final class Bench implements AutoCloseable {
   final KafkaClient kafka;
   final HBaseClient hbase;
   private final AtomicInteger names = new AtomicInteger();
+  private long warmWorker;
 
   Bench(Path folder, int rows, int rounds) {
     this.rows = rows;
@@ -159,6 +163,12 @@ final class Bench implements AutoCloseable {
   /** Reports some work on a tenth of the usual rows, and on all. The share divides both. */
   void atTwoSizes(String work, int share, IntFunction<Report.Seconds> race) {
     if (work.contains(System.getProperty("only", ""))) {
+      if (warmWorker != sandbox.worker().pid()) {
+        for (int round = 0; round < WARM_UPS; round++) {
+          System.err.println("warm-up, " + work + ": " + race.apply(rows / share));
+        }
+        warmWorker = sandbox.worker().pid();
+      }
       report.sizes(work, rows / share, race.apply(rows / share / 10), race.apply(rows / share));
     }
   }

@@ -191,11 +191,11 @@ final class SinkKinds {
                 "value.converter.apicurio.registry.url", "",
                 "value.converter.apicurio.registry.headers.enabled", "false"));
     bench.withWorker(
-        options -> {
-          String path = bench.sandbox.commandLine().resolve("../../..").normalize() + ",";
-          return options.with("plugin.path", path + registry.plugins());
-        },
-        () -> measure(new Kind("Avro records, a cold worker", 1, false, converter, value, bare)));
+        UnaryOperator.identity(),
+        () -> {
+          registry.install(Map.of("plugin.discovery", "hybrid_warn"));
+          measure(new Kind("Avro records", 1, false, converter, value, bare));
+        });
   }
 
   /** Both write to the same tables, so only our rows are counted. */

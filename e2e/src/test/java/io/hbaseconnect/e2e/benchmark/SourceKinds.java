@@ -62,9 +62,7 @@ final class SourceKinds {
     bench.atTwoSizes("Keys that come and go, beside their writer", 1, this::churn);
     bench.withWorker(
         options -> options.with("exactly.once.source.support", "enabled"),
-        () ->
-            snapshot(
-                "Snapshot, exactly once, a cold worker", Map.of(), true, UnaryOperator.identity()));
+        () -> snapshot("Snapshot, exactly once", Map.of(), true, UnaryOperator.identity()));
     Bench.inParallel(tables.values(), bench::drop);
   }
 
