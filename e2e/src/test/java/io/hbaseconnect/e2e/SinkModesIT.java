@@ -157,7 +157,7 @@ class SinkModesIT {
 
     scenario.sink().deploy().awaitCommitted();
 
-    assertThat(table.rowsServed()).isLessThan(rows);
+    assertThat(table.rowsServed()).isLessThan(rows * 3 / 4);
     table.assertRows("{kept: {'e:a': 'old'}}");
   }
 }

@@ -130,7 +130,7 @@ public final class WriteBuffer {
     return ready.size() + run.size() >= BATCH_ROWS;
   }
 
-  /** Whether so many rows wait, and more records would mostly add rows to it. */
+  /** Whether so many rows wait, and more records would mostly add new rows. */
   public boolean isStocked(int runRows) {
     return ready.size() + run.size() >= runRows && !isCoalescing();
   }

@@ -54,9 +54,8 @@ public final class TableFamilies {
     return names;
   }
 
-  /** Whether these are from a description, and have each of the other families. */
-  public boolean wereDescribedWith(TableFamilies others) {
-    return described && names.containsAll(others.names);
+  public boolean isDescribed() {
+    return described;
   }
 
   /** Without the right to describe the table, any family may keep several versions. */

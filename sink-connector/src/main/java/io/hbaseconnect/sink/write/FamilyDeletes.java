@@ -44,19 +44,22 @@ final class FamilyDeletes {
   boolean suffice(TakenRow row) {
     BufferedChange last = row.group().last();
     RowChange change = row.group().changes().get(0);
-    if (row.thorough() || !covers(change, last.policy(), known)) {
+    Description description = latest;
+    if (row.thorough()
+        || !covers(change, last.policy(), known)
+        || (description != null && !covers(change, last.policy(), description.families))) {
       return false;
     }
     wanted = true;
-    Description description = latest;
-    return description != null
-        && description.askedAt - last.arrival() >= MARGIN
-        && covers(change, last.policy(), description.families);
+    return description != null && description.askedAt - last.arrival() >= MARGIN;
   }
 
   private boolean covers(RowChange change, WritePolicy policy, TableFamilies families) {
     return switch (change.action()) {
-      case DELETE_ROW -> known.wereDescribedWith(families);
+      case DELETE_ROW ->
+          change.timestamp() != RowChange.NEWEST
+              && known.isDescribed()
+              && known.names().containsAll(families.names());
       case REPLACE -> !denied && policy.stamps(change) && families.areAllReplacedBy(change, policy);
       case EDIT, APPEND, INCREMENT, DELETE_FAMILIES -> false;
     };

@@ -74,8 +74,8 @@ final class InFlightBatch {
     return rows;
   }
 
-  boolean deletesFamilies() {
-    return writes.stream().anyMatch(RowWrite::deletesFamilies);
+  boolean replacesByFamilies() {
+    return writes.stream().anyMatch(RowWrite::replacesByFamilies);
   }
 
   long start() {

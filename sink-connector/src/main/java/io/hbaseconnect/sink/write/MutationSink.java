@@ -190,7 +190,7 @@ public final class MutationSink implements TableSink {
       }
       HBaseFailure cause =
           failure.is(NoSuchColumnFamilyException.class) ? recheck(failure, batch) : failure;
-      if (failure.isDenied() && batch.deletesFamilies()) {
+      if (failure.isDenied() && batch.replacesByFamilies()) {
         familyDeletes.deny();
         cause = failure.asPassing("delete the families of table " + table.getName());
       }

@@ -37,18 +37,16 @@ record RowReads(
 
   /**
    * @param thorough whether to take what few rows need too: delete markers and MOB references
-   * @param deletesFamilies whether {@link FamilyDeletes} take the place of the row's columns
+   * @param unread whether {@link FamilyDeletes} need no list of the row's columns or families
    */
-  static RowReads of(
-      ChangeGroup group, TableFamilies families, boolean thorough, boolean deletesFamilies) {
+  static RowReads of(ChangeGroup group, TableFamilies families, boolean thorough, boolean unread) {
     WritePolicy policy = group.last().policy();
     RowChange change = group.changes().get(0);
     boolean guarded =
         policy.guard().appliesOnce(change)
             || (policy.guard().ordersEqualTimes(change) && families.has(policy.guard().family()));
-    boolean listsFamilies = change.action() == RowChange.Action.DELETE_ROW && !deletesFamilies;
-    boolean listsColumns =
-        (change.sweeps() && !deletesFamilies) || change.timestamp() == RowChange.NEWEST;
+    boolean listsFamilies = change.action() == RowChange.Action.DELETE_ROW && !unread;
+    boolean listsColumns = (change.sweeps() && !unread) || change.timestamp() == RowChange.NEWEST;
     WriteCheck check = change.check();
     if (!guarded && check == null && !listsFamilies && !listsColumns && !policy.advances(change)) {
       return NOTHING;
@@ -80,7 +78,7 @@ record RowReads(
             : null);
   }
 
-  boolean deletesFamilies(ChangeGroup group) {
+  boolean replacesByFamilies(ChangeGroup group) {
     return survey == null && group.last().change().action() == RowChange.Action.REPLACE;
   }
 

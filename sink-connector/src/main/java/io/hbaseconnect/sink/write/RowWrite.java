@@ -66,8 +66,8 @@ public final class RowWrite {
   }
 
   /** Whether it replaces its row by {@link FamilyDeletes}. */
-  boolean deletesFamilies() {
-    return reads.deletesFamilies(group);
+  boolean replacesByFamilies() {
+    return reads.replacesByFamilies(group);
   }
 
   boolean isStamped() {

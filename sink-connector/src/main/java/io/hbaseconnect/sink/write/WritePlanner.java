@@ -111,7 +111,7 @@ final class WritePlanner {
     }
     List<RowChange> changes =
         passes ? group.changesAfter(covered, families::isVersioned) : List.of();
-    boolean unlisted = reads.deletesFamilies(group);
+    boolean unlisted = reads.replacesByFamilies(group);
     if (unlisted && clock == RowChange.CLOCK) {
       return WritePlan.READ_AGAIN; // The server would give the delete and the put one timestamp.
     } else if (changes.stream().anyMatch(this::mayTie)) {

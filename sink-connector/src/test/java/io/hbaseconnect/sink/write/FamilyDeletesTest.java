@@ -47,9 +47,14 @@ class FamilyDeletesTest {
   }
 
   @Test
-  void rowIsReadOnceAFamilyIsNewOrKeepsVersions() {
+  void rowIsReadOnceAFamilyKeepsVersions() {
     assertThat(sufficeAfter(table(2))).isFalse();
+  }
+
+  @Test
+  void rowIsReadOnceAFamilyIsNewAndTheMasterIsAskedNoMore() {
     assertThat(sufficeAfter(withOtherFamily())).isFalse();
+    assertThat(sufficeAfter(table(1))).isFalse();
   }
 
   @Test
