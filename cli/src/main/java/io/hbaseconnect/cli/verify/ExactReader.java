@@ -28,7 +28,7 @@ final class ExactReader {
    * out the digits within a text, such as a UUID's.
    */
   private static final Pattern LONG_NUMBER =
-      Pattern.compile("[^\\w\".-]-?+(?:[\\d.]{16}|[\\d.]++[eE][-+]?\\d{3})");
+      Pattern.compile("[^\\w\".-]-?+(?:[\\d.]{16}|[\\d.]++[eE][-+]?\\d{2})");
 
   private final LoadedConverter converter;
   private final ExactJsonConverter json = new ExactJsonConverter();
@@ -56,7 +56,7 @@ final class ExactReader {
         return false;
       }
       String text = new String(bytes, ISO_8859_1);
-      return (hasSchemas ? mayBeInfinite(text) : LONG_NUMBER.matcher(" " + text).find())
+      return (hasSchemas ? mayBeInfinite(text) : mayBeLong(text))
           && RowFields.of(read(record, bytes)).digest()
               != RowFields.of(converter.read(record, bytes)).digest();
     } catch (DataException | BadValue noPlainDocument) {
@@ -89,6 +89,11 @@ final class ExactReader {
               new ConnectValue(typed.value(), typed.schema()).plain(), envelope.get("payload")));
     }
     return typed;
+  }
+
+  /** The blank lets a document match that is a bare number. */
+  static boolean mayBeLong(String json) {
+    return LONG_NUMBER.matcher(" " + json).find();
   }
 
   private static boolean mayBeInfinite(String json) {

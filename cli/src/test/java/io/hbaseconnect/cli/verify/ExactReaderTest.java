@@ -26,7 +26,13 @@ class ExactReaderTest {
   @Test
   void numberThatTheConverterChangesIsFoundWhereverItStands() {
     for (String number :
-        List.of("1234567890123456.11", "-1234567890123456.11", "1.5e999", "-1E-999")) {
+        List.of(
+            "9.000000000000001",
+            "-1234567890123456.11",
+            "12345678901234567890",
+            "9007199254740993e0",
+            "1.5e999",
+            "-1E-999")) {
       for (String form : List.of("%s", "[%s]", "[0,%s]", "{\"n\":%s}", "{\"n\":\n\t%s}")) {
         assertThat(rounds(form.formatted(number))).as(form, number).isTrue();
       }
@@ -34,9 +40,13 @@ class ExactReaderTest {
   }
 
   @Test
-  void digitsInATextAndNumbersThatFitAreNoRounding() {
-    assertThat(rounds("{\"id\":\"550e8400-1e999\",\"note\":\"is 1234567890123456.11\"}")).isFalse();
+  void numbersThatFitAreNoRounding() {
     assertThat(rounds("{\"n\":1234567890123456789,\"x\":1e100}")).isFalse();
+  }
+
+  @Test
+  void digitsInAnIdentifierCostNoSecondReading() {
+    assertThat(ExactReader.mayBeLong("{\"id\":\"550e8400-1e999-1234567890123456\"}")).isFalse();
   }
 
   private boolean rounds(String json) {
