@@ -157,7 +157,7 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /** Makes a plugin of a module's jars, and returns the folder to name in {@code plugin.path}. */
-  public Path installPlugin(String module) {
+  private Path installPlugin(String module) {
     Path plugins = site.data().resolve("plugins-" + module);
     Folders.delete(plugins);
     perform(

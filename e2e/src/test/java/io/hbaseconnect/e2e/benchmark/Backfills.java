@@ -35,7 +35,7 @@ final class Backfills {
                             bench,
                             load,
                             table -> flink.execute(FlinkJobs.put(bench, load.topic, table))));
-    report(bench, "Backfill, started cold, with compactions", Sample.race(0, 1, contenders), 1);
+    report(bench, "Backfill, with compactions", Sample.race(0, 1, contenders), 1);
     bench.administer(admin -> admin.compactionSwitch(false, List.of()));
     report(bench, "Backfill", Sample.race(bench.rounds, contenders), 2.4);
     bench.administer(admin -> admin.compactionSwitch(true, List.of()));

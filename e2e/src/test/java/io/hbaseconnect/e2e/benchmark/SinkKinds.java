@@ -198,8 +198,13 @@ final class SinkKinds {
         });
   }
 
-  /** Both write to the same tables, so only our rows are counted. */
+  /** Each region's memstore takes heap in chunks of 2 MB, beside a block cache that may be full. */
   void manyTables() {
+    bench.withHBase(options -> options.withHeap("4g"), this::writeManyTables);
+  }
+
+  /** Both write to the same tables, so only our rows are counted. */
+  private void writeManyTables() {
     List<String> tables = IntStream.range(0, TABLES).mapToObj(i -> "many" + i).toList();
     Bench.inParallel(
         tables,
