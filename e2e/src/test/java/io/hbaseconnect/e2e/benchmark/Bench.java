@@ -148,9 +148,13 @@ final class Bench implements AutoCloseable {
         });
   }
 
-  long countRows(String table) {
+  /** Those with a cell from this time on. */
+  long countRows(String table, long since) {
     LongAdder count = new LongAdder();
-    scan(table, new Scan(), row -> count.increment());
+    Scan scan =
+        SandboxException.attempt(
+            "date a scan", () -> new Scan().setTimeRange(since, Long.MAX_VALUE));
+    scan(table, scan, row -> count.increment());
     return count.sum();
   }
 

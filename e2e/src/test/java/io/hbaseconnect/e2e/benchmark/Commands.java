@@ -41,7 +41,7 @@ final class Commands {
             () -> {
               try (TopicReader reader = bench.kafka.read(topic)) {
                 Bench.require(
-                    reader.readNew().size() == bench.countRows(table), "rows are missing");
+                    reader.readNew().size() == bench.countRows(table, 0), "rows are missing");
               }
             });
     bench.drop(table);

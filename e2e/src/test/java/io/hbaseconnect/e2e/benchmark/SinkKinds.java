@@ -203,7 +203,7 @@ final class SinkKinds {
     bench.withHBase(options -> options.withHeap("4g"), this::writeManyTables);
   }
 
-  /** Both write to the same tables, so only our rows are counted. */
+  /** Both write to the same tables, so our rows are counted by their timestamps. */
   private void writeManyTables() {
     List<String> tables = IntStream.range(0, TABLES).mapToObj(i -> "many" + i).toList();
     Bench.inParallel(
@@ -226,11 +226,13 @@ final class SinkKinds {
                       Load.json(i)
                           .replace("{", "{\"t\":\"many" + i % TABLES + "\",")
                           .getBytes(UTF_8));
+          long start = System.currentTimeMillis();
           double ours =
               Bench.seconds(
                   () -> bench.sink(topic, Map.of("table.name.expression", "t", "tasks.max", "1")));
           Bench.require(
-              tables.stream().mapToLong(bench::countRows).sum() == rows, "rows are missing");
+              tables.stream().mapToLong(table -> bench.countRows(table, start)).sum() == rows,
+              "rows are missing");
           double bare = Bench.seconds(() -> BareLoops.putByField(bench, topic, "t"));
           bench.dropTopic(topic);
           return new Report.Seconds(ours, bare);
