@@ -1,6 +1,7 @@
 package io.hbaseconnect.sink.write;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
 
 import io.hbaseconnect.sink.buffer.BufferedChange;
 import io.hbaseconnect.sink.buffer.TakenRow;
@@ -27,11 +28,16 @@ final class FamilyDeletes {
   /** The delete is a millisecond before the put, and must still cover all earlier writes. */
   private static final long MARGIN = MILLISECONDS.toNanos(2);
 
+  /** Families that rule out such deletes can be altered, but seldom are. */
+  private static final long RECHECK = MINUTES.toNanos(1);
+
   private final TableFamilies known;
   private final Supplier<CompletableFuture<TableDescriptor>> describe;
   private volatile @Nullable Description latest;
   private CompletableFuture<?> asking = CompletableFuture.completedFuture(null);
+  private @Nullable Long askedAt;
   private boolean wanted;
+  private boolean ruledOut;
   private boolean denied;
 
   private record Description(long askedAt, TableFamilies families) {}
@@ -44,23 +50,25 @@ final class FamilyDeletes {
   boolean suffice(TakenRow row) {
     BufferedChange last = row.group().last();
     RowChange change = row.group().changes().get(0);
-    Description description = latest;
-    if (row.thorough()
-        || !covers(change, last.policy(), known)
-        || (description != null && !covers(change, last.policy(), description.families))) {
+    if (row.thorough() || !known.isDescribed() || !isEligible(change, last.policy())) {
       return false;
     }
-    wanted = true;
-    return description != null && description.askedAt - last.arrival() >= MARGIN;
+    Description description = latest;
+    boolean covered =
+        change.action() == RowChange.Action.DELETE_ROW
+            ? description == null || known.names().containsAll(description.families.names())
+            : (description == null ? known : description.families)
+                .areAllReplacedBy(change, last.policy());
+    wanted |= covered;
+    ruledOut |= !covered;
+    return covered && description != null && description.askedAt - last.arrival() >= MARGIN;
   }
 
-  private boolean covers(RowChange change, WritePolicy policy, TableFamilies families) {
+  /** Whether any families would let the change do without a read. */
+  private boolean isEligible(RowChange change, WritePolicy policy) {
     return switch (change.action()) {
-      case DELETE_ROW ->
-          change.timestamp() != RowChange.NEWEST
-              && known.isDescribed()
-              && known.names().containsAll(families.names());
-      case REPLACE -> !denied && policy.stamps(change) && families.areAllReplacedBy(change, policy);
+      case DELETE_ROW -> change.timestamp() != RowChange.NEWEST;
+      case REPLACE -> !denied && policy.stamps(change);
       case EDIT, APPEND, INCREMENT, DELETE_FAMILIES -> false;
     };
   }
@@ -70,9 +78,14 @@ final class FamilyDeletes {
     denied = true;
   }
 
-  /** Has the table described for the rows that wait, if the last ones could have used that. */
+  /**
+   * Has the table described for the rows that wait, if the last ones could have used that, and else
+   * seldom.
+   */
   void renew(long now) {
-    if (wanted && asking.isDone()) {
+    boolean rechecks = ruledOut && (askedAt == null || now - askedAt >= RECHECK);
+    if ((wanted || rechecks) && asking.isDone()) {
+      askedAt = now;
       asking =
           describe
               .get()
@@ -84,5 +97,6 @@ final class FamilyDeletes {
                   });
     }
     wanted = false;
+    ruledOut = false;
   }
 }

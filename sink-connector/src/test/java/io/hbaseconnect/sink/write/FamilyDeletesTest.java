@@ -26,10 +26,12 @@ import org.junit.jupiter.api.Test;
 
 class FamilyDeletesTest {
   private static final long MILLISECOND = 1_000_000;
+  private static final long SECOND = 1000 * MILLISECOND;
   private static final CellEdit WRITE = CellEdit.write(Column.parse("d:v"), new byte[1], null);
 
+  private int questions;
   private CompletableFuture<TableDescriptor> answer = CompletableFuture.completedFuture(table(1));
-  private final FamilyDeletes deletes = new FamilyDeletes(TableFamilies.of(table(1)), () -> answer);
+  private FamilyDeletes deletes = new FamilyDeletes(TableFamilies.of(table(1)), this::describe);
 
   @Test
   void onlyADescriptionFromWellAfterTheRecordCounts() {
@@ -52,9 +54,52 @@ class FamilyDeletesTest {
   }
 
   @Test
-  void rowIsReadOnceAFamilyIsNewAndTheMasterIsAskedNoMore() {
+  void rowIsReadOnceAFamilyIsNewAndTheMasterIsAskedOnceAMinute() {
     assertThat(sufficeAfter(withOtherFamily())).isFalse();
-    assertThat(sufficeAfter(table(1))).isFalse();
+
+    for (int second = 1; second <= 150; second++) {
+      assertThat(deletes.suffice(replacement(0))).isFalse();
+      deletes.renew(second * SECOND);
+    }
+
+    assertThat(questions).isEqualTo(3);
+  }
+
+  @Test
+  void readsEndOnceAFamilyIsBackAtOneVersion() {
+    assertThat(sufficeAfter(table(2))).isFalse();
+    answer = CompletableFuture.completedFuture(table(1));
+    deletes.renew(61 * SECOND);
+
+    assertThat(deletes.suffice(replacement(60 * SECOND))).isTrue();
+  }
+
+  @Test
+  void latestDescriptionWinsOverTheFamiliesAtTheTasksStart() {
+    deletes = new FamilyDeletes(TableFamilies.of(table(2)), this::describe);
+
+    assertThat(sufficeAfter(table(1))).isTrue();
+  }
+
+  @Test
+  void masterThatIsAwayIsAskedNoSoonerForRowsThatAreRuledOut() {
+    assertThat(sufficeAfter(table(2))).isFalse();
+    answer = CompletableFuture.failedFuture(new IOException());
+    deletes.renew(61 * SECOND);
+    deletes.suffice(replacement(0));
+    deletes.renew(62 * SECOND);
+
+    assertThat(questions).isEqualTo(2);
+  }
+
+  @Test
+  void masterIsNotAskedForPuts() {
+    assertThat(sufficeAfter(table(2))).isFalse();
+    deletes.renew(SECOND);
+    deletes.suffice(taken(RowChange.Action.EDIT, List.of(WRITE), 0));
+    deletes.renew(61 * SECOND);
+
+    assertThat(questions).isEqualTo(1);
   }
 
   @Test
@@ -96,6 +141,11 @@ class FamilyDeletesTest {
     blind.renew(10 * MILLISECOND);
 
     assertThat(blind.suffice(taken(RowChange.Action.DELETE_ROW, List.of(), 0))).isFalse();
+  }
+
+  private CompletableFuture<TableDescriptor> describe() {
+    questions++;
+    return answer;
   }
 
   private boolean sufficeAfter(TableDescriptor table) {
