@@ -31,6 +31,8 @@ record ChangeReport(long line, TableName table, RowChange change, CatalogEntry c
   private static final int SHOWN_BYTES = 24;
   private static final int SHOWN_CHARACTERS = 60;
 
+  private record Written(String type, @Nullable Object value, String hex) {}
+
   String json() {
     Map<String, Object> facts = new LinkedHashMap<>();
     facts.put("line", line);
@@ -83,11 +85,10 @@ record ChangeReport(long line, TableName table, RowChange change, CatalogEntry c
     if (edit.op() != CellEdit.Op.WRITE) {
       return edit.op() == CellEdit.Op.KEEP ? "kept" : "deleted";
     }
-    Format format = new CellFormats(catalog).of(edit.column());
-    String value = Json.text(Codec.of(format).decode(edit.value()));
-    return (padded(format.toString(), 16)
-            + padded(Ascii.truncate(value, SHOWN_CHARACTERS, "..."), 24)
-            + Ascii.truncate(HexFormat.of().formatHex(edit.value()), 2 * SHOWN_BYTES + 3, "..."))
+    Written cell = written(edit);
+    return (padded(cell.type, 16)
+            + padded(Ascii.truncate(Json.text(cell.value), SHOWN_CHARACTERS, "..."), 24)
+            + Ascii.truncate(cell.hex, 2 * SHOWN_BYTES + 3, "..."))
         .stripTrailing();
   }
 
@@ -96,12 +97,20 @@ record ChangeReport(long line, TableName table, RowChange change, CatalogEntry c
     cell.put("column", column(edit));
     cell.put("action", Choices.name(edit.op()));
     if (edit.op() == CellEdit.Op.WRITE) {
-      Format format = new CellFormats(catalog).of(edit.column());
-      cell.put("type", format.toString());
-      cell.put("value", Codec.of(format).decode(edit.value()));
-      cell.put("bytes", HexFormat.of().formatHex(edit.value()));
+      Written written = written(edit);
+      cell.put("type", written.type);
+      cell.put("value", written.value);
+      cell.put("bytes", written.hex);
     }
     return cell;
+  }
+
+  private Written written(CellEdit edit) {
+    Format format = new CellFormats(catalog).of(edit.column());
+    return new Written(
+        format.toString(),
+        Codec.of(format).decode(edit.value()),
+        HexFormat.of().formatHex(edit.value()));
   }
 
   private Stream<CellEdit> edits() {
