@@ -24,7 +24,8 @@ public final class Changes {
   private long offset;
 
   public Changes(Map<String, String> settings) {
-    policy = new WritePolicy(new TopicConfigs(settings).of("t"), false, false);
+    TopicConfigs topics = new TopicConfigs(settings);
+    policy = new WritePolicy(topics.of("t"), topics.isGuarded(topics.of("t")), false);
   }
 
   public BufferedChange put(String row, String value, long now) {
