@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.storage.ConverterType;
@@ -128,13 +129,10 @@ final class CheckCommand extends ConfigCommand {
     warnings.addAll(LoopWarnings.of(config, terminal::note));
     if (worker.knowsKafka() && !config.isSink()) {
       try (HBaseClient client = config.connect()) {
+        List<TableName> tables = TableDiscovery.find(new SourceConfig(config.settings()), client);
         warnings.addAll(
             RetentionWarnings.of(
-                config.settings(),
-                TableDiscovery.find(new SourceConfig(config.settings()), client),
-                client,
-                worker,
-                terminal::note));
+                config.settings(), tables, tables, client, worker, terminal::note));
       }
     }
     return warnings;

@@ -7,7 +7,6 @@ import io.hbaseconnect.cli.compare.TopicRetention;
 import io.hbaseconnect.cli.compare.TopicRetention.Need;
 import io.hbaseconnect.cli.worker.TopicSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
-import io.hbaseconnect.source.assignment.TableDiscovery;
 import io.hbaseconnect.source.config.SourceConfig;
 import io.hbaseconnect.source.config.TableConfig;
 import io.hbaseconnect.source.decode.RowDecoder;
@@ -24,19 +23,17 @@ import org.apache.hadoop.hbase.TableName;
 public final class RetentionWarnings {
   private RetentionWarnings() {}
 
-  /** For the topics of these tables. The notes say what could not be looked at. */
+  /** For the topics of some of all its tables. The notes say what could not be looked at. */
   public static List<String> of(
       Map<String, String> source,
+      Collection<TableName> all,
       Collection<TableName> tables,
       HBaseClient client,
       WorkerConfig worker,
       Consumer<String> notes)
       throws InterruptedException {
     SourceConfig config = new SourceConfig(source);
-    List<String> allTopics =
-        TableDiscovery.find(config, client).stream()
-            .map(table -> config.table(table).topic())
-            .toList();
+    List<String> allTopics = all.stream().map(table -> config.table(table).topic()).toList();
     Map<String, Need> needs = new HashMap<>();
     for (TableName table : tables) {
       TableConfig own = config.table(table);

@@ -92,6 +92,7 @@ final class VerifiedSource implements Pipeline {
         });
     RetentionWarnings.of(
             context.settings(),
+            all,
             tables,
             context.client(),
             context.worker(),

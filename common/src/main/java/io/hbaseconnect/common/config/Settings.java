@@ -63,10 +63,15 @@ public final class Settings extends AbstractConfig {
 
   /** The given settings that start with the prefix, without it. */
   public Map<String, String> below(String prefix) {
+    return below(prefix, given);
+  }
+
+  /** The same for settings that no definition has parsed. */
+  public static Map<String, String> below(String prefix, Map<String, String> given) {
     Map<String, String> found = new TreeMap<>();
     given.forEach(
         (key, value) -> {
-          if (key.startsWith(prefix)) {
+          if (key.startsWith(prefix) && value != null) {
             found.put(key.substring(prefix.length()), value.strip());
           }
         });

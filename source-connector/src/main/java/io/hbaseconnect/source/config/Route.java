@@ -2,11 +2,11 @@ package io.hbaseconnect.source.config;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Maps;
+import io.hbaseconnect.common.config.Settings;
 import io.hbaseconnect.common.config.Transforms;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -67,15 +67,8 @@ public record Route(
   }
 
   private static Map<String, String> below(String prefix, Map<String, String> given) {
-    Map<String, String> own = new TreeMap<>();
-    given.forEach(
-        (key, value) -> {
-          if (key.startsWith(prefix)
-              && value != null
-              && !ACCESS.matcher(key.substring(prefix.length())).matches()) {
-            own.put(key.substring(prefix.length()), value.strip());
-          }
-        });
+    Map<String, String> own = Settings.below(prefix, given);
+    own.keySet().removeIf(ACCESS.asMatchPredicate());
     return own;
   }
 
