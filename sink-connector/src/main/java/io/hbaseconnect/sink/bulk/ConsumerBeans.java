@@ -61,7 +61,7 @@ public final class ConsumerBeans {
   }
 
   /** How many of its heartbeats the group's coordinator has answered. */
-  long heartbeats() {
+  public long heartbeats() {
     return own(COORDINATOR).stream().mapToLong(bean -> read(bean, "heartbeat-total")).sum();
   }
 

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.hbaseconnect.common.connection.ConnectionSettings;
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,7 +16,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A task that is cut off from Kafka goes on polling, and learns nothing of its lost partitions.
  * That does no harm to puts, which leave at once and need only {@link #isValid}. Records can wait
- * for minutes for a bulk load, which also needs {@link #isConfirmed}.
+ * for minutes for a bulk load, which also needs {@link #isConfirmed}. After a hold-up, puts too
+ * wait for an answer of the group.
  *
  * <p>All times are by the task's ticker.
  */
@@ -32,6 +34,7 @@ public final class PartitionLease {
   private static final Logger log = LoggerFactory.getLogger(PartitionLease.class);
 
   private final Duration session;
+  private final LongSupplier heartbeatCount;
   private long lastRun;
   private long lastAnswer;
   private long lastSilence;
@@ -47,7 +50,19 @@ public final class PartitionLease {
 
   private OptionalLong confirmedAfter = OptionalLong.empty();
 
-  public PartitionLease(Duration session, long now) {
+  /**
+   * The count of heartbeats at the first poll after a hold-up, and whether it has changed since.
+   */
+  private OptionalLong countInDoubt = OptionalLong.empty();
+
+  private boolean groupAnswered;
+
+  /**
+   * @param heartbeatCount how many heartbeats the group has answered, or 0 if that cannot be seen.
+   *     It is asked only after a hold-up
+   */
+  public PartitionLease(Duration session, LongSupplier heartbeatCount, long now) {
+    this.heartbeatCount = heartbeatCount;
     this.session = session;
     heartbeatsReadAt = now;
     renew(now);
@@ -64,8 +79,18 @@ public final class PartitionLease {
   /** The consumer has been polled, and would have reported a lost partition by now. */
   public void polled(long now) {
     committing = false;
-    if (!isValid(now) && now - doubtEnd >= 0) {
+    if (isValid(now)) {
+      return;
+    } else if (countInDoubt.isEmpty()) {
+      countInDoubt = OptionalLong.of(heartbeatCount.getAsLong());
+      groupAnswered = countInDoubt.getAsLong() == 0;
+    }
+    if (now - doubtEnd >= 0 && groupAnswered) {
       renew(now);
+    } else if (now - doubtEnd >= 0) {
+      // The answer may say that the partitions are lost, which only the next poll reports.
+      groupAnswered = heartbeatCount.getAsLong() != countInDoubt.getAsLong();
+      doubtEnd = groupAnswered ? now : now + HEARTBEAT.toNanos();
     }
   }
 
@@ -134,12 +159,13 @@ public final class PartitionLease {
     long end = now + Math.min(nanos, LONGEST_DOUBT.toNanos());
     if (!doubtful) {
       log.info(
-          "The task was held up for {} s. It waits {} s to learn whether it still owns its"
-              + " partitions.",
+          "The task was held up for {} s. It waits {} s, and until Kafka answers, to learn"
+              + " whether it still owns its partitions.",
           NANOSECONDS.toSeconds(nanos),
           NANOSECONDS.toSeconds(end - now));
     }
     doubtEnd = doubtful && doubtEnd - end > 0 ? doubtEnd : end;
     doubtful = true;
+    countInDoubt = OptionalLong.empty();
   }
 }

@@ -115,6 +115,14 @@ public final class FamilyProvisioner {
         complete = false;
       }
     }
+    if (change.ttl() != RowChange.FOREVER && !families.isDescribed() && change.writes()) {
+      throw new ConnectException(
+          "The user may not describe table "
+              + table
+              + ", so the sink cannot tell whether to delete the versions that a cell with a :ttl"
+              + " would uncover when it expires. Grant the user the right C on the table, or drop"
+              + " the :ttl entry and give the family a TTL.");
+    }
     return complete
         ? change
         : change.with(

@@ -30,6 +30,13 @@ public final class WritePolicy {
     return change.timestamp() == RowChange.CLOCK && !guard.guardsAll() && !config.needsGuard();
   }
 
+  /** Whether the server dates the change's cells, so that their timestamp is not known. */
+  public boolean leavesTimeToServer(RowChange change) {
+    return change.action() == RowChange.Action.APPEND
+        || change.action() == RowChange.Action.INCREMENT
+        || (change.timestamp() == RowChange.CLOCK && !stamps(change));
+  }
+
   public boolean advances(RowChange change) {
     return config.advances() && !change.exact() && change.timestamp() != RowChange.NEWEST;
   }

@@ -8,6 +8,7 @@ import io.hbaseconnect.common.connection.ConnectionSettings;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
 import io.hbaseconnect.sink.buffer.FlushMode;
+import io.hbaseconnect.sink.bulk.ConsumerBeans;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.offset.PartitionLease;
 import io.hbaseconnect.sink.offset.PartitionOffsetTracker;
@@ -65,7 +66,9 @@ public final class RunningSink implements AutoCloseable {
 
   public RunningSink(SinkConfig config, int task, SinkTaskContext context) {
     this.context = context;
-    lease = new PartitionLease(config.session(), ticker.read());
+    lease =
+        new PartitionLease(
+            config.session(), new ConsumerBeans(config.name(), task)::heartbeats, ticker.read());
     autoflush = config.autoflush();
     RetryBackoff backoff = new RetryBackoff(config.connection().retryTimeoutMillis(), ticker);
     reporter = new KafkaRecordReporter(config, context.errantRecordReporter());

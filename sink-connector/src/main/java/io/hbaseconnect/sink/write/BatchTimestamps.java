@@ -1,5 +1,8 @@
 package io.hbaseconnect.sink.write;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.offset.PartitionLease;
@@ -22,10 +25,18 @@ import org.apache.hadoop.hbase.quotas.SpaceLimitingException;
  * Dates a batch's writes, each by the clock of its row's server. That clock is read after the batch
  * is taken, so a timestamp is not before any write that the server had acknowledged when the record
  * came, and never ahead of the server.
+ *
+ * <p>The server dates a guarded write itself. That write only waits until the clock has passed its
+ * row's guard marker, which a server with a faster clock may have dated.
  */
 final class BatchTimestamps {
   /** A clock that trails earlier writes by more is waited for as an outage is, and warned of. */
   private static final long QUIET_WAIT_MILLIS = 100;
+
+  /**
+   * HBase admits no server whose clock is further off. A later marker has a checked cell's time.
+   */
+  private static final long GREATEST_SKEW_MILLIS = 30_000;
 
   private final TableName table;
   private final List<RowWrite> writes;
@@ -40,8 +51,13 @@ final class BatchTimestamps {
   private final Map<RegionInfo, Long> given = new HashMap<>();
   private CompletableFuture<List<HRegionLocation>> addressed;
 
-  /** The writes of one region, and the timestamp that they must pass. */
-  private record RegionWrites(HRegionLocation location, List<RowWrite> writes, long floor) {}
+  /**
+   * The writes of one region.
+   *
+   * @param writes those that the task dates, which must pass the floor
+   */
+  private record RegionWrites(
+      HRegionLocation location, List<RowWrite> writes, List<RowWrite> guarded, long floor) {}
 
   /** The writes are in key order, and the user may write the column. */
   BatchTimestamps(
@@ -58,7 +74,10 @@ final class BatchTimestamps {
     keys = writes.stream().map(write -> write.group.last().change().row()).toList();
     located = clocks.locate(keys);
     addressed = located;
-    takeover = times.takeover(() -> clocks.readAll(column));
+    takeover =
+        writes.stream().anyMatch(RowWrite::isStamped)
+            ? times.takeover(() -> clocks.readAll(column))
+            : CompletableFuture.completedFuture(new LongSummaryStatistics());
   }
 
   /** Asks the servers once they are known, and tells whether {@link #stamp} needs nothing more. */
@@ -93,8 +112,11 @@ final class BatchTimestamps {
       try {
         if (call != null) {
           ClockReading reading = RowWrite.result(call);
-          answers.put(server, reading);
-          stamp(region, reading.millisAt(now));
+          region.guarded.forEach(write -> holdBack(write, reading.millisAt(now)));
+          if (!region.writes.isEmpty()) {
+            answers.put(server, reading);
+            stamp(region, reading.millisAt(now));
+          }
         }
       } catch (CompletionException e) {
         fail(region.writes, e);
@@ -142,7 +164,14 @@ final class BatchTimestamps {
       HRegionLocation location = locations.get(start);
       if (end == locations.size() || !location.getRegion().containsRow(keys.get(end))) {
         long floor = Math.max(inherited, times.latest(location.getRegion()));
-        regions.add(new RegionWrites(location, writes.subList(start, end), floor));
+        Map<Boolean, List<RowWrite>> stamped =
+            writes.subList(start, end).stream().collect(partitioningBy(RowWrite::isStamped));
+        regions.add(
+            new RegionWrites(
+                location,
+                requireNonNull(stamped.get(true)),
+                requireNonNull(stamped.get(false)),
+                floor));
         start = end;
       }
     }
@@ -156,12 +185,22 @@ final class BatchTimestamps {
       given.put(region.location.getRegion(), timestamp);
       region.writes.forEach(write -> write.timestamp = timestamp);
     } else {
-      RowWrite.Ending ending =
-          behind > QUIET_WAIT_MILLIS
-              ? new RowWrite.Failed(clocks.behind(behind))
-              : new RowWrite.Again(false);
+      RowWrite.Ending ending = waitFor(behind);
       region.writes.forEach(write -> write.abandon(ending));
     }
+  }
+
+  private void holdBack(RowWrite guarded, long serverTime) {
+    long behind = guarded.markedAt() - serverTime;
+    if (behind >= 0 && behind <= GREATEST_SKEW_MILLIS) {
+      guarded.abandon(waitFor(behind));
+    }
+  }
+
+  private RowWrite.Ending waitFor(long millis) {
+    return millis > QUIET_WAIT_MILLIS
+        ? new RowWrite.Failed(clocks.behind(millis))
+        : new RowWrite.Again(false);
   }
 
   /** A space quota that refuses the reading may allow deletes, which the server then stamps. */

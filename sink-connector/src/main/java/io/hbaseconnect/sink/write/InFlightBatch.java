@@ -62,7 +62,7 @@ final class InFlightBatch {
     writes =
         rows.stream().map(row -> new RowWrite(row, families, familyDeletes.suffice(row))).toList();
     this.singly = singly;
-    List<RowWrite> undated = writes.stream().filter(RowWrite::isStamped).toList();
+    List<RowWrite> undated = writes.stream().filter(RowWrite::needsClock).toList();
     timestamps =
         clockColumn(undated)
             .map(column -> new BatchTimestamps(table.getName(), undated, column, clocks, times))

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import org.apache.hadoop.hbase.Cell;
 import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
@@ -29,6 +30,7 @@ final class MutationBuilder {
   private final Durability durability;
   private final long clock;
   private final Predicate<Column> versioned;
+  private final ToLongFunction<Column> stored;
   private long ttl = RowChange.FOREVER;
   private boolean undated;
   private @Nullable Put put;
@@ -39,8 +41,17 @@ final class MutationBuilder {
   private @Nullable Delete delete;
   private @Nullable Mutation accumulation;
 
-  /** The clock is the timestamp for changes without one, or leaves that to the server. */
-  MutationBuilder(byte[] row, Durability durability, long clock, Predicate<Column> versioned) {
+  /**
+   * @param clock the timestamp for changes without one, or leaves that to the server
+   * @param stored the timestamp of a column's cell as it was read, or -1
+   */
+  MutationBuilder(
+      byte[] row,
+      Durability durability,
+      long clock,
+      Predicate<Column> versioned,
+      ToLongFunction<Column> stored) {
+    this.stored = stored;
     this.clock = clock;
     this.versioned = versioned;
     this.row = row;
@@ -65,7 +76,7 @@ final class MutationBuilder {
                 edit ->
                     append.addColumn(
                         edit.column().family(), edit.column().qualifier(), edit.value()));
-        accumulation = append;
+        accumulate(append, change);
       }
       case INCREMENT -> {
         Increment increment = new Increment(row).setTimestamp(timestamp).setReturnResults(false);
@@ -77,7 +88,7 @@ final class MutationBuilder {
                         edit.column().family(),
                         edit.column().qualifier(),
                         Bytes.toLong(edit.value())));
-        accumulation = increment;
+        accumulate(increment, change);
       }
       case DELETE_FAMILIES -> {
         for (CellEdit edit : change.edits()) {
@@ -143,18 +154,39 @@ final class MutationBuilder {
     Column column = edit.column();
     if (edit.op() == CellEdit.Op.WRITE) {
       put(column, timestamp, edit.value());
-      // When a cell expires, HBase shows the version below it, even in a family that keeps one.
-      if (ttl != RowChange.FOREVER
-          && timestamp != RowChange.CLOCK
-          && timestamp > 0
-          && !versioned.test(column)) {
-        delete().addColumns(column.family(), column.qualifier(), timestamp - 1);
+      if (ttl != RowChange.FOREVER && timestamp != RowChange.CLOCK) {
+        deleteCovered(column, timestamp - 1);
+      } else if (ttl != RowChange.FOREVER && deleteCovered(column, stored.applyAsLong(column))) {
+        // The server's time may not be past that delete, which would then hide the put.
+        put(column, stored.applyAsLong(column) + 1, edit.value());
       }
     } else if (edit.op() == CellEdit.Op.DELETE && exact) {
       delete().addColumn(column.family(), column.qualifier(), timestamp);
     } else if (edit.op() == CellEdit.Op.DELETE) {
       delete().addColumns(column.family(), column.qualifier(), timestamp);
     }
+  }
+
+  /** The server adds to the cell as it was before the delete, and dates the result after it. */
+  private void accumulate(Mutation mutation, RowChange change) {
+    accumulation = mutation;
+    if (ttl != RowChange.FOREVER) {
+      change
+          .edits()
+          .forEach(edit -> deleteCovered(edit.column(), stored.applyAsLong(edit.column())));
+    }
+  }
+
+  /**
+   * When a cell expires, HBase shows the version below it, even in a family that keeps one. Returns
+   * whether there is such a version to delete.
+   */
+  private boolean deleteCovered(Column column, long upTo) {
+    boolean covers = upTo >= 0 && !versioned.test(column);
+    if (covers) {
+      delete().addColumns(column.family(), column.qualifier(), upTo);
+    }
+    return covers;
   }
 
   private Delete delete() {

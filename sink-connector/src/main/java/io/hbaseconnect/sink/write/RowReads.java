@@ -3,6 +3,7 @@ package io.hbaseconnect.sink.write;
 import com.google.common.math.LongMath;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.buffer.ChangeGroup;
+import io.hbaseconnect.sink.change.CellEdit;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.change.WriteCheck;
 import io.hbaseconnect.sink.table.TableFamilies;
@@ -48,7 +49,13 @@ record RowReads(
     boolean listsFamilies = change.action() == RowChange.Action.DELETE_ROW && !unread;
     boolean listsColumns = (change.sweeps() && !unread) || change.timestamp() == RowChange.NEWEST;
     WriteCheck check = change.check();
-    if (!guarded && check == null && !listsFamilies && !listsColumns && !policy.advances(change)) {
+    boolean covers = change.ttl() != RowChange.FOREVER && policy.leavesTimeToServer(change);
+    if (!guarded
+        && !covers
+        && check == null
+        && !listsFamilies
+        && !listsColumns
+        && !policy.advances(change)) {
       return NOTHING;
     }
     Column marker = guarded ? policy.guard().column(group.last().tracked().position()) : null;
@@ -56,6 +63,13 @@ record RowReads(
     for (Column column : Arrays.asList(marker, check == null ? null : check.column())) {
       if (column != null) {
         conditions.addColumn(column.family(), column.qualifier());
+      }
+    }
+    if (covers) {
+      for (CellEdit edit : change.edits()) {
+        if (edit.op() == CellEdit.Op.WRITE && !families.isVersioned(edit.column())) {
+          conditions.addColumn(edit.column().family(), edit.column().qualifier());
+        }
       }
     }
     Get survey =

@@ -74,6 +74,21 @@ public final class RowWrite {
     return group.last().policy().stamps(group.last().change());
   }
 
+  /**
+   * A guarded write that the server dates needs the clock too, to see that it has not gone back.
+   */
+  boolean needsClock() {
+    return isStamped()
+        || (reads.marker() != null && group.last().change().timestamp() == RowChange.CLOCK);
+  }
+
+  /** When the guard marker was written; -1 if none was read. */
+  long markedAt() {
+    return conditions.isDone() && !conditions.isCompletedExceptionally()
+        ? StoredRow.timestamp(conditions.join(), reads.marker())
+        : -1;
+  }
+
   /** Ends it before anything is sent. The first cause counts, so that no failure is hidden. */
   void abandon(Ending how) {
     ending = ending == null ? how : ending;

@@ -14,7 +14,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.hbase.ClockOutOfSyncException;
@@ -96,7 +95,7 @@ public final class ServerClocks {
     return found;
   }
 
-  /** One reading for each server of the regions, if one of them has room for a clock's row. */
+  /** One reading for each server of the regions, if one of them can hold a row. */
   Map<ServerName, CompletableFuture<ClockReading>> read(
       List<HRegionLocation> regions, Column column) {
     Map<ServerName, Set<RegionInfo>> servers = new HashMap<>();
@@ -112,22 +111,19 @@ public final class ServerClocks {
     Map<ServerName, CompletableFuture<ClockReading>> readings = new HashMap<>();
     servers.forEach(
         (server, its) ->
-            its.stream()
-                .map(region -> rows.in(region, ticker.read()))
-                .flatMap(Optional::stream)
-                .findFirst()
-                .ifPresent(row -> readings.put(server, read(row, column, its))));
+            rows.in(its, column, ticker.read())
+                .ifPresent(cell -> readings.put(server, read(cell, its))));
     return readings;
   }
 
   /** A reading that is slower still makes the task doubt its lease, and is not used. */
-  private CompletableFuture<ClockReading> read(byte[] row, Column column, Set<RegionInfo> served) {
-    return append(row, column)
+  private CompletableFuture<ClockReading> read(Append cell, Set<RegionInfo> served) {
+    return append(cell)
         .thenCompose(
             reading -> {
               long took = reading.answered() - reading.asked();
               return took > SLOW.toNanos() && took <= PartitionLease.LONGEST_GAP.toNanos()
-                  ? append(row, column)
+                  ? append(cell)
                   : completedFuture(reading);
             })
         .exceptionallyCompose(
@@ -139,14 +135,10 @@ public final class ServerClocks {
    * HBase tells its time to the millisecond only in the answer to an append or increment. This
    * one's cell is expired from the start and is not logged, so no reader, file or replica gets it.
    */
-  private CompletableFuture<ClockReading> append(byte[] row, Column column) {
+  private CompletableFuture<ClockReading> append(Append cell) {
     long asked = ticker.read();
     return table
-        .append(
-            new Append(row)
-                .addColumn(column.family(), column.qualifier(), new byte[0])
-                .setTTL(-1)
-                .setDurability(Durability.SKIP_WAL))
+        .append(cell.setTTL(-1).setDurability(Durability.SKIP_WAL))
         .thenApply(
             result -> new ClockReading(result.rawCells()[0].getTimestamp(), asked, ticker.read()));
   }

@@ -17,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 record StoredRow(Result conditions, Result survey, Result history, Result references) {
   /** Returns -1 for a missing cell. */
   long timestamp(@Nullable Column column) {
+    return timestamp(conditions, column);
+  }
+
+  static long timestamp(Result row, @Nullable Column column) {
     Cell cell =
-        column == null ? null : conditions.getColumnLatestCell(column.family(), column.qualifier());
+        column == null ? null : row.getColumnLatestCell(column.family(), column.qualifier());
     return cell == null ? -1 : cell.getTimestamp();
   }
 

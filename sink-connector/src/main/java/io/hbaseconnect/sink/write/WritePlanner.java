@@ -46,7 +46,11 @@ final class WritePlanner {
     resolver = new ChangeResolver(stored, families, policy);
     mutations =
         new MutationBuilder(
-            last.row(), policy.config().durability(), timestamp, families::isVersioned);
+            last.row(),
+            policy.config().durability(),
+            timestamp,
+            families::isVersioned,
+            stored::timestamp);
   }
 
   /** Throws {@link BadRecord} if the checked cell cannot be read, or the guard cannot tell. */

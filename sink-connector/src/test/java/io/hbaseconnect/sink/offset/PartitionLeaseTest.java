@@ -7,7 +7,9 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class PartitionLeaseTest {
-  private final PartitionLease lease = new PartitionLease(Duration.ofSeconds(45), 0);
+  private long heartbeats;
+  private final PartitionLease lease =
+      new PartitionLease(Duration.ofSeconds(45), () -> heartbeats, 0);
 
   @Test
   void taskThatKeepsRunningKeepsItsLease() {
@@ -22,6 +24,39 @@ class PartitionLeaseTest {
     poll(60, 69);
     assertThat(lease.isValid(at(71))).isFalse();
     poll(71, 71);
+    assertThat(lease.isValid(at(71))).isTrue();
+  }
+
+  @Test
+  void holdUpLastsUntilAPollHasFollowedAnAnswerOfTheGroup() {
+    heartbeats = 7;
+    poll(60, 200);
+    assertThat(lease.isValid(at(200))).isFalse();
+
+    heartbeats++;
+    poll(201, 201);
+    assertThat(lease.isValid(at(201))).isFalse();
+    poll(202, 202);
+    assertThat(lease.isValid(at(202))).isTrue();
+  }
+
+  @Test
+  void answerFromBeforeAHoldUpDoesNotEndIt() {
+    heartbeats = 7;
+    poll(60, 61);
+    heartbeats++;
+    poll(120, 200);
+
+    assertThat(lease.isValid(at(200))).isFalse();
+  }
+
+  @Test
+  void countThatVanishesDoesNotStallTheTask() {
+    heartbeats = 7;
+    poll(60, 61);
+    heartbeats = 0;
+    poll(62, 71);
+
     assertThat(lease.isValid(at(71))).isTrue();
   }
 

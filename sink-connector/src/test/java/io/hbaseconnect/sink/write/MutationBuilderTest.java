@@ -30,7 +30,7 @@ class MutationBuilderTest {
         List.of(
             CellEdit.write(Column.parse("d:a"), row, null), CellEdit.delete(Column.parse("d:b")));
     MutationBuilder builder =
-        new MutationBuilder(row, Durability.USE_DEFAULT, clock, column -> false);
+        new MutationBuilder(row, Durability.USE_DEFAULT, clock, column -> false, column -> -1);
     builder.add(
         new RowChange(row, RowChange.Action.EDIT, edits, null, RowChange.CLOCK, false, null));
     return builder.build();
