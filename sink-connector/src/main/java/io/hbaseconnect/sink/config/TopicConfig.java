@@ -156,12 +156,17 @@ public record TopicConfig(
     return readsChangeEvents() && truncates == Options.Truncates.APPLY;
   }
 
-  /** Whether a header decides which table, row or cell a record goes to. */
-  boolean addressesByHeader(Mapping entries) {
-    return Stream.of(tableExpression, keyExpression, familyExpression)
+  /** Whether the config reads a header, other than as a time, where its spelling cannot matter. */
+  boolean readsHeaderText(Mapping entries) {
+    Stream<@Nullable Expression> ofCheck =
+        check == null ? Stream.empty() : Stream.of(check.columnExpression(), check.value());
+    return Stream.concat(
+                Stream.of(tableExpression, modeExpression, keyExpression, familyExpression),
+                ofCheck)
             .anyMatch(expression -> expression != null && readsHeader(expression))
         || entries.entries().stream()
-            .filter(Entry::isAddress)
+            .filter(
+                entry -> entry.place() != Place.Role.TIMESTAMP && entry.place() != Place.Role.TTL)
             .filter(entry -> keyExpression == null || entry.place() != Place.Role.KEY)
             .map(Entry::field)
             .anyMatch(

@@ -66,10 +66,10 @@ final class TopicRules {
         "apply needs rows that mirror the database's: the mode put or delete-then-put, and no"
             + " check, sub-table or exact deletes. Set fail or skip.");
     require(
-        !config.headerConverter().isEmpty() || !config.addressesByHeader(mapping),
+        !config.headerConverter().isEmpty() || !config.readsHeaderText(mapping),
         TopicConfig.HEADER_CONVERTER,
-        "A header decides where records go, but a worker's default converter guesses its type, so"
-            + " that 00501 and 501 would be one. Set header.converter="
+        "The config reads a header, but a worker's default converter guesses its type, so that"
+            + " 00501 would become 501. Set header.converter="
             + "org.apache.kafka.connect.storage.StringConverter on this connector.");
     boolean placesFamily =
         mapping.isSubTable()

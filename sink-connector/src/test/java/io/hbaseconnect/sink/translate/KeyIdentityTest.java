@@ -327,9 +327,13 @@ class KeyIdentityTest {
         "mapping.columns={kafka.headers.site} :key",
         "mapping.columns=kafka.headers.site :qualifier, v :value",
         "row.key.expression=kafka.headers['site']",
-        "table.name.expression='t' + kafka.headers.site"
+        "table.name.expression='t' + kafka.headers.site",
+        "mapping.columns=kafka.headers.site d:site, v d:v",
+        "mapping.columns={kafka.headers.site} d:site, v d:v",
+        "write.mode.expression=kafka.headers.site == '00501' ? 'put' : 'skip'",
+        "check.column.expression='d:' + kafka.headers.site"
       })
-  void headerInAnAddressNeedsAConverterThatKeepsItsText(String setting) {
+  void headerNeedsAConverterThatKeepsItsText(String setting) {
     assertThatThrownBy(() -> new Trial(setting))
         .isInstanceOf(InvalidSetting.class)
         .hasMessageContaining("header.converter=org.apache.kafka.connect.storage.StringConverter");
@@ -351,5 +355,14 @@ class KeyIdentityTest {
       assertThatThrownBy(() -> new Trial(setting, "header.converter=StringConverter").show(record))
           .hasMessageContaining("Set header.converter");
     }
+  }
+
+  @Test
+  void headerThatIsATimeNeedsNoConverter() {
+    SinkRecord record = Trial.record("k", "{v: 1}");
+    record.headers().addLong("at", 1234);
+
+    assertThat(Trial.mapping("kafka.headers.at :timestamp").show(record))
+        .isEqualTo("EDIT k@1234 d:v=1");
   }
 }
