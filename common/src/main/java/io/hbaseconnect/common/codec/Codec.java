@@ -24,7 +24,7 @@ public final class Codec {
   private Codec(Format format, @Nullable Mask mask, Storage storage, boolean inKey) {
     this.format = format;
     this.inKey = inKey;
-    cutsTimes = format.type().size() == 0 || format.encoding() == Encoding.PHOENIX;
+    cutsTimes = format.type().size() == 0 && !inKey;
     this.mask = mask;
     this.storage = storage;
     packsAnyJson = storage instanceof JsonStorage && format.type().shape() == null;
@@ -126,20 +126,31 @@ public final class Codec {
   }
 
   /**
-   * Converts the input and encodes it. A time that came typed is cut to milliseconds where the type
-   * names no precision. Any other that the bytes cannot hold is refused.
+   * Converts the input and encodes it. A time that came typed is cut to milliseconds where a cell's
+   * type names no precision. Any other that the bytes cannot hold is refused: in a key, two would
+   * be one row.
    */
   public byte[] encode(Object input) {
+    return encode(input, cutsTimes);
+  }
+
+  /** As {@link #encode(Object)}, but no time is cut. */
+  public byte[] encodeExactly(Object input) {
+    return encode(input, false);
+  }
+
+  private byte[] encode(Object input, boolean cuts) {
     if (packsAnyJson && input instanceof Map) {
       return Json.bytes(
           input); // The general way would make text of the bytes, and bytes of the text.
     }
     Object value = convert(input, Conversions::storable);
-    if ((input instanceof String || !cutsTimes) && storage.narrows(value)) {
+    if ((input instanceof String || !cuts) && storage.narrows(value)) {
+      boolean phoenix = format.encoding() == Encoding.PHOENIX;
       throw new BadValue(
           "holds a time finer than "
-              + (format.type().isFinerThanMillis() && !cutsTimes ? "microseconds" : "milliseconds"),
-          format.encoding() == Encoding.PHOENIX
+              + (format.type().isFinerThanMillis() && !phoenix ? "microseconds" : "milliseconds"),
+          phoenix
               ? "Map it with the text encoding, which keeps every digit."
               : "Map it as " + Type.of(format.type().kind(), ChronoUnit.NANOS) + ".");
     }

@@ -2,6 +2,7 @@ package io.hbaseconnect.sink.translate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.codec.BadValue;
 import io.hbaseconnect.common.codec.Codec;
 import io.hbaseconnect.common.codec.Numbers;
@@ -17,6 +18,7 @@ import io.hbaseconnect.common.mapping.Type;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.config.WriteMode;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -93,7 +95,7 @@ final class CellEncoder {
         throw new BadValue(
             "holds text that would lose its spelling as a number", "Map it as string.");
       }
-      return codec.encode(value);
+      return inferred ? codec.encodeExactly(value) : codec.encode(value);
     } catch (BadValue e) {
       if (mode.accumulates()
           || !inferredTypes.isStored(entry.place())
@@ -193,15 +195,46 @@ final class CellEncoder {
   /** The columns past the catalog's limit share one entry for their family, so they are text. */
   private Codec overflow(Entry entry, Column column, Type seen, WriteMode mode) {
     Entry rest = tableMapping.mapping().rest().orElse(null);
+    Place family = new Place.Dynamic(new Column(column.family(), new byte[0]));
     if (entry.type() != null && (rest == null || !entry.type().equals(rest.type()))) {
-      return Codec.of(
-          tableMapping.format(entry, seen, true)); // An element that brought its own type.
+      Format own = tableMapping.format(entry, seen, true);
+      requireReadable(entry, own, sharedEntry(column, family));
+      return Codec.of(own);
     }
-    Entry shared =
-        entry.with(Field.REST, new Place.Dynamic(new Column(column.family(), new byte[0])));
+    Entry shared = entry.with(Field.REST, family);
     if (entry.type() == null && seen.kind() != Kind.BINARY) {
       shared = Entry.of(shared.field(), shared.place(), Encoding.TEXT);
     }
     return codec(shared, seen, false, mode);
+  }
+
+  /** The entry by which readers decode a column that the catalog does not list. */
+  private Entry sharedEntry(Column column, Place family) {
+    return tableMapping.mapping().cells().stream()
+        .filter(entry -> entry.place() instanceof Place.Dynamic map && map.covers(column))
+        .max(
+            Comparator.comparingInt(
+                entry -> ((Place.Dynamic) entry.place()).prefix().qualifier().length))
+        .orElseGet(() -> Entry.of(Field.REST, family));
+  }
+
+  /** An element that brought its own type, which the full entry cannot record. */
+  private void requireReadable(Entry element, Format own, Entry shared) {
+    Format known = inferredTypes.format(shared.place());
+    Format read = tableMapping.declaredFormat(shared).orElse(known);
+    if (shared.type() == null && (known == null || known.isPlainText()) && Format.TEXT.reads(own)) {
+      inferredTypes.infer(shared, Format.TEXT);
+    } else if (read == null || !read.reads(own)) {
+      throw new BadRecord(
+          BadRecord.name(element.field())
+              + " brings the type "
+              + own.type()
+              + ", but the catalog's entry is full at "
+              + CatalogEntry.MAX_COLUMNS
+              + " columns, so readers would misread its cell. Send the element without a type, or"
+              + " send the elements of that type in a field of their own, mapped as \"family:* "
+              + own
+              + "\".");
+    }
   }
 }

@@ -86,4 +86,19 @@ class InferredTypesTest {
     Schema schema = SchemaBuilder.struct().field("a", field).build();
     return new SinkRecord("t", 0, null, "k", schema, new Struct(schema).put("a", value), 0);
   }
+
+  @Test
+  void elementsOwnTypePastTheLimitMustBeOneThatReadersKnow() {
+    Trial trial = Trial.mapping("all d:*, counts n:* long bytes");
+    String element = "{%s: [{field: '%s', value: 1, type: '%s'}]}";
+    IntStream.range(0, 1000)
+        .forEach(i -> trial.show("k", element.formatted("all", "c" + i, "int")));
+
+    trial.assertBad("k", element.formatted("all", "more", "int"), "1000 columns", "without a type");
+    assertThat(trial.show("k", element.formatted("all", "c7", "int"))).endsWith("\\x00\\x01");
+    assertThat(trial.show("k", element.formatted("counts", "more", "long"))).endsWith("\\x00\\x01");
+    assertThat(trial.show("k", element.formatted("all", "more", "string")))
+        .isEqualTo("EDIT k d:more=1");
+    assertThat(trial.columns()).contains("all d:* string text");
+  }
 }

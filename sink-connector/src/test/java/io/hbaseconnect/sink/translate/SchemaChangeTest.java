@@ -13,6 +13,7 @@ import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.common.mapping.Mapping;
 import io.hbaseconnect.common.mapping.MappingParser;
 import io.hbaseconnect.common.mapping.TableMapping;
+import io.hbaseconnect.sink.change.BadRecord;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -168,7 +169,7 @@ class SchemaChangeTest {
         .isEqualTo("0000018df4dc549500002ee0");
 
     Trial bytes = stored(new Trial(), "timestamp bytes");
-    assertThat(hex(bytes, time("MicroTimestamp", MICROS))).isEqualTo("0000018df4dc5495");
+    assertThat(hex(bytes, time("MicroTimestamp", MICROS - 12))).isEqualTo("0000018df4dc5495");
     assertThat(bytes.columns()).containsExactly("a d:a timestamp bytes");
 
     Trial text = stored(new Trial(), "timestamp text");
@@ -273,5 +274,31 @@ class SchemaChangeTest {
   private static SinkRecord typed(Schema field, @Nullable Object value) {
     Schema schema = SchemaBuilder.struct().field("a", field).build();
     return new SinkRecord("t", 0, null, "k", schema, new Struct(schema).put("a", value), 0);
+  }
+
+  @Test
+  void timeIsCutOnlyInACellThatIsDeclaredWithoutDigits() {
+    SinkRecord fine = time("MicroTimestamp", MICROS);
+    assertThat(hex(Trial.mapping("a d:a timestamp"), fine)).isEqualTo("0000018df4dc5495");
+
+    assertThatThrownBy(() -> stored(new Trial(), "timestamp bytes").show(fine))
+        .isInstanceOf(BadRecord.class)
+        .hasMessageContainingAll("finer than milliseconds", "a d:a timestamp(6)");
+    assertThatThrownBy(
+            () -> new Trial("mapping.encoding=phoenix").show(time("MicroTime", 1_000_001L)))
+        .isInstanceOf(BadRecord.class)
+        .hasMessageContainingAll("finer than milliseconds", "text encoding");
+  }
+
+  @Test
+  void timeInARowKeyIsCutOnlyByAnExpression() {
+    SinkRecord fine = time("MicroTimestamp", MICROS);
+    assertThatThrownBy(() -> Trial.mapping("a :key timestamp").show(fine))
+        .isInstanceOf(BadRecord.class)
+        .hasMessageContaining("finer than milliseconds");
+
+    assertThat(Trial.mapping("{millis(a)} :key timestamp").change(fine).row())
+        .asHexString()
+        .isEqualToIgnoringCase("0000018df4dc5495");
   }
 }
