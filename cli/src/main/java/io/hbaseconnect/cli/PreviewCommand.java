@@ -21,6 +21,7 @@ import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
+import io.hbaseconnect.sink.input.ColumnDrop;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.Routing;
@@ -220,6 +221,12 @@ final class PreviewCommand extends ConfigCommand {
         routed -> shown.addAll(show(line, routed, lane.translator.apply(routed.table()))),
         refusal -> refusals.add(String.valueOf(refusal.getMessage())),
         (routed, refusal) -> refusals.add(BadRecord.inRow(routed.row(), refusal.getMessage())));
+    ColumnDrop drop = routing.columnDrop();
+    if (drop != null) {
+      InferredTypes inferred = lane.translator.apply(drop.table()).inferred();
+      inferred.note(drop);
+      inferred.storeInMemory();
+    }
     routing.truncations().forEach(truncation -> show(line, truncation, lane.config));
     if (shown.isEmpty() && refusals.isEmpty() && routing.truncations().isEmpty()) {
       showNothing(line, "none", "changes nothing");

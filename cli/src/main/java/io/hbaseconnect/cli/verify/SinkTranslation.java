@@ -1,5 +1,7 @@
 package io.hbaseconnect.cli.verify;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import io.hbaseconnect.cli.compare.CellFormats;
@@ -95,6 +97,7 @@ final class SinkTranslation {
     boolean certain = records.refusalsRepeat();
     try {
       Routing routing = router.route(handed);
+      routing.findDroppedAmong(this::sourceTables);
       routing.truncations().forEach(truncation -> note(truncation, record));
       routing.forEachRow(
           routed -> translate(routed, lane(routed.table(), handed.topic()), changes),
@@ -131,6 +134,13 @@ final class SinkTranslation {
           .translateInMemory(routed)
           .forEach(change -> changes.add(new Change(lane, change)));
     }
+  }
+
+  private Set<String> sourceTables() {
+    return lanes.values().stream()
+        .flatMap(ofTable -> ofTable.values().stream())
+        .flatMap(lane -> lane.inferred.entry().mirrored().keySet().stream())
+        .collect(toSet());
   }
 
   private void note(Truncation truncation, ConsumerRecord<byte[], byte[]> record) {

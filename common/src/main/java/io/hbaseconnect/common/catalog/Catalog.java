@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
@@ -11,11 +12,15 @@ import io.hbaseconnect.common.connection.HBaseFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.TableNotFoundException;
@@ -51,6 +56,7 @@ public final class Catalog {
   private static final byte[] ENTRY = "entry".getBytes(UTF_8);
   private static final byte[] REVISION = "revision".getBytes(UTF_8);
   private static final Duration MOVES_KEPT = Duration.ofDays(30);
+  private static final int MOVES_PAGE = 10_000;
   private static final char SEPARATOR = '/';
 
   private final HBaseClient client;
@@ -103,6 +109,19 @@ public final class Catalog {
       entries.put(Bytes.toString(row.getRow(), prefix.length), parse(row));
     }
     return entries;
+  }
+
+  /** The source tables that have rows in any table, under this mapping name. */
+  public Set<String> mirroredTables(String mapping) {
+    Set<String> names = new HashSet<>();
+    for (Result row :
+        read(catalog -> catalog.scanAll(new Scan().addColumn(FAMILY, ENTRY)), List.<Result>of())) {
+      if (Bytes.toString(row.getRow()).endsWith(SEPARATOR + mapping)) {
+        names.addAll(
+            Maps.filterValues(parse(row).mirrored(), table -> !table.columns().isEmpty()).keySet());
+      }
+    }
+    return names;
   }
 
   /**
@@ -158,14 +177,23 @@ public final class Catalog {
     write(false, catalog -> catalog.putAll(puts).thenApply(done -> true));
   }
 
-  /** A statement's notes from one offset up to another, in their order. */
-  public List<byte[]> moves(TableName table, String statement, long from, long before) {
-    Get get =
-        new Get(movesRow(table, statement))
-            .setFilter(
-                new ColumnRangeFilter(Bytes.toBytes(from), true, Bytes.toBytes(before), false));
-    Result row = read(catalog -> catalog.get(get), Result.EMPTY_RESULT);
-    return row.isEmpty() ? List.of() : List.copyOf(row.getFamilyMap(FAMILY).values());
+  /** Gives a statement's notes before an offset, in their order. */
+  public void moves(TableName table, String statement, long before, Consumer<byte[]> notes) {
+    long from = 0;
+    while (from < before) {
+      Get get =
+          new Get(movesRow(table, statement))
+              .setFilter(
+                  new ColumnRangeFilter(Bytes.toBytes(from), true, Bytes.toBytes(before), false))
+              .setMaxResultsPerColumnFamily(MOVES_PAGE);
+      Result page = read(catalog -> catalog.get(get), Result.EMPTY_RESULT);
+      if (page.isEmpty()) {
+        return;
+      }
+      NavigableMap<byte[], byte[]> cells = page.getFamilyMap(FAMILY);
+      cells.values().forEach(notes);
+      from = Bytes.toLong(cells.lastKey()) + 1;
+    }
   }
 
   /** Deletes a loaded entry. Returns false if someone has changed it since. */

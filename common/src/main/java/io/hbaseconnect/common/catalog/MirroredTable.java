@@ -8,8 +8,8 @@ import java.util.Set;
  * back, so tasks that stand at different points of its history do not undo each other's notes.
  *
  * @param columns all that its rows have had
- * @param dropped those that a whole row has lacked
- * @param partition the first that its changes came in, as {@code topic-0}
+ * @param dropped those that a whole row has lacked, or that a statement has dropped
+ * @param partition the first that its changes came in, as {@code topic-0}, or {@link #NO_PARTITION}
  * @param spread whether they have come in others too
  * @param truncatedAt the timestamp of the last truncate's record, or -1
  * @param inherited whether the HBase table had rows before any such notes were kept
@@ -21,6 +21,9 @@ public record MirroredTable(
     boolean spread,
     long truncatedAt,
     boolean inherited) {
+
+  /** For a table whose drop was read before any of its changes. */
+  public static final String NO_PARTITION = "";
 
   public static MirroredTable first(String partition, boolean inherited) {
     return new MirroredTable(Set.of(), Set.of(), partition, false, -1, inherited);
@@ -39,6 +42,13 @@ public record MirroredTable(
         spread || elsewhere,
         truncatedAt,
         inherited);
+  }
+
+  /** The table with this as its first partition, unless it has one. */
+  public MirroredTable in(String first) {
+    return partition.equals(NO_PARTITION)
+        ? new MirroredTable(columns, dropped, first, spread, truncatedAt, inherited)
+        : this;
   }
 
   public MirroredTable truncated(long timestamp) {

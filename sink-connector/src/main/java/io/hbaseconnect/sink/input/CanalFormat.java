@@ -52,9 +52,9 @@ final class CanalFormat extends JsonRowFormat {
   }
 
   @Override
-  List<Removal> removals(RecordView view) {
+  List<? extends Part> removals(RecordView view) {
     String type = Envelopes.word(view.envelope(), "type");
-    List<Removal> named =
+    List<? extends Part> named =
         type.equals("truncate") ? removal(Truncation.Kind.TRUNCATE, view) : mysqlRemovals(view);
     boolean bare = type.equals("erase") && field(view.envelope(), "sql").value() == null;
     return bare ? removal(Truncation.Kind.DROP, view) : named;

@@ -50,8 +50,17 @@ public sealed interface ChangeEvent permits DebeziumEvent, JsonRowEvent {
   /** The columns that the event would have if it left none out, or null if they are not known. */
   @Nullable Set<String> tableColumns();
 
-  /** Whether the new state surely has every column of its table. */
+  /**
+   * Whether the new state surely has every column of its table, unless {@link
+   * #mayLackLargeColumns}.
+   */
   boolean isWhole();
+
+  /**
+   * Whether unchanged large columns may be left out, as under MySQL's {@code
+   * binlog_row_image=NOBLOB}.
+   */
+  boolean mayLackLargeColumns();
 
   /** The columns whose labels the sink has put in place of the numbers that were sent. */
   Set<String> labelled();

@@ -78,6 +78,11 @@ record DebeziumEvent(
   }
 
   @Override
+  public boolean mayLackLargeColumns() {
+    return false;
+  }
+
+  @Override
   public Set<String> labelled() {
     return Set.of();
   }

@@ -75,7 +75,7 @@ final class DebeziumFormat extends EnvelopeFormat {
    * begins by dropping each table, which the database has not done.
    */
   @Override
-  List<Removal> removals(RecordView view) {
+  List<? extends Part> removals(RecordView view) {
     ConnectValue envelope = view.envelope();
     Object snapshot = field(field(envelope, "source"), "snapshot").value();
     if ("t".equals(field(envelope, "op").value())) {
@@ -83,10 +83,10 @@ final class DebeziumFormat extends EnvelopeFormat {
     } else if (snapshot != null && !snapshot.toString().equals("false")) {
       return List.of();
     }
-    return MySqlDdl.of(field(envelope, "ddl").value(), field(envelope, "databaseName").value())
-        .stream()
-        .map(ddl -> new Removal(ddl.kind(), ddl.fullName(), inTopicOf(ddl, view)))
-        .toList();
+    return MySqlDdl.parts(
+        field(envelope, "ddl").value(),
+        field(envelope, "databaseName").value(),
+        ddl -> List.of(new Removal(ddl.kind(), ddl.fullName(), inTopicOf(ddl, view))));
   }
 
   /** As {@link ChangeEvent#table}. */

@@ -19,7 +19,7 @@ abstract class EnvelopeFormat implements InputFormat {
   abstract List<ChangeEvent> changes(RecordView view);
 
   /** What a record without changes has removed all the same. */
-  abstract List<Removal> removals(RecordView view);
+  abstract List<? extends Part> removals(RecordView view);
 
   /** The delete that a tombstone stands for, if any. */
   abstract List<ChangeEvent> tombstone(RecordView view);

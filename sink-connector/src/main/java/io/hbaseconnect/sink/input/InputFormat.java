@@ -5,7 +5,9 @@ import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.config.TopicConfig;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,12 @@ public interface InputFormat {
    * @param view the record as the table's changes would have it, without a row
    */
   record Removal(Truncation.Kind kind, String source, RecordView view) implements Part {}
+
+  /** Gives the removal of each of its tables, whose names only the catalog has. */
+  record DroppedDatabase(String name, Function<String, List<Removal>> ofTable) implements Part {}
+
+  /** As a {@link ColumnDrop}, before its HBase table is known. */
+  record DroppedColumns(String source, Set<String> columns, RecordView view) implements Part {}
 
   /**
    * One row of a record.

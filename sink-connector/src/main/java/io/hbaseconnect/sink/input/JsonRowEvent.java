@@ -80,6 +80,11 @@ record JsonRowEvent(
   }
 
   @Override
+  public boolean mayLackLargeColumns() {
+    return operation != Operation.SNAPSHOT;
+  }
+
+  @Override
   public Set<String> labelled() {
     return heading.labelled;
   }

@@ -12,7 +12,6 @@ import io.hbaseconnect.sink.config.SourceTables;
 import io.hbaseconnect.sink.input.ChangeEvent.Operation;
 import io.hbaseconnect.sink.input.JsonRowEvent.Heading;
 import io.hbaseconnect.sink.input.JsonRowEvent.Remedies;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -135,24 +134,28 @@ abstract class JsonRowFormat extends EnvelopeFormat {
   /** Of the table that the envelope names, unless that is left out. */
   final List<Removal> removal(Truncation.Kind kind, RecordView view) {
     String source = requireNonNullElse(sourceTable(view.envelope()), view.record().topic());
-    return !source.endsWith("." + MySqlDdl.ALL) && skips(view)
-        ? List.of()
-        : List.of(new Removal(kind, source, view));
+    return skips(view) ? List.of() : List.of(new Removal(kind, source, view));
   }
 
   /** Of the tables that the envelope's statement names. */
-  final List<Removal> mysqlRemovals(RecordView view) {
+  final List<Part> mysqlRemovals(RecordView view) {
     ConnectValue envelope = view.envelope();
-    List<Removal> removals = new ArrayList<>();
-    for (MySqlDdl ddl :
-        MySqlDdl.of(field(envelope, "sql").value(), field(envelope, "database").value())) {
-      Map<String, @Nullable Object> named = new HashMap<>();
-      envelope.forEachField((name, field) -> named.put(name, field.value()));
-      named.put("database", ddl.database());
-      named.put("table", ddl.table());
-      removals.addAll(removal(ddl.kind(), view.withEnvelope(ConnectValue.of(named))));
+    Object sql = field(envelope, "sql").value();
+    Set<String> dropped = MySqlDdl.droppedColumns(sql);
+    String source = sourceTable(envelope);
+    if (!dropped.isEmpty() && source != null && !skips(view)) {
+      return List.of(new DroppedColumns(source, dropped, view));
     }
-    return removals;
+    return MySqlDdl.parts(
+        sql,
+        field(envelope, "database").value(),
+        ddl -> {
+          Map<String, @Nullable Object> named = new HashMap<>();
+          envelope.forEachField((name, field) -> named.put(name, field.value()));
+          named.put("database", ddl.database());
+          named.put("table", ddl.table());
+          return removal(ddl.kind(), view.withEnvelope(ConnectValue.of(named)));
+        });
   }
 
   /** A row's columns, in a map of their own. */

@@ -54,7 +54,7 @@ final class MaxwellFormat extends JsonRowFormat {
   }
 
   @Override
-  List<Removal> removals(RecordView view) {
+  List<? extends Part> removals(RecordView view) {
     return switch (Envelopes.word(view.envelope(), "type")) {
       case "table-drop" -> removal(Truncation.Kind.DROP, view);
       case "table-create", "table-alter", "database-drop" -> mysqlRemovals(view);
@@ -143,7 +143,7 @@ final class MaxwellFormat extends JsonRowFormat {
         .toList();
   }
 
-  private static boolean isRespelling(String column, String name) {
+  static boolean isRespelling(String column, String name) {
     return column.replace("_", "").equalsIgnoreCase(name.replace("_", ""));
   }
 

@@ -2,7 +2,14 @@ package io.hbaseconnect.sink.input;
 
 import static java.util.regex.Pattern.CASE_INSENSITIVE;
 
+import com.google.common.base.Splitter;
+import io.hbaseconnect.sink.input.InputFormat.DroppedDatabase;
+import io.hbaseconnect.sink.input.InputFormat.Part;
+import io.hbaseconnect.sink.input.InputFormat.Removal;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,10 +20,8 @@ import org.jspecify.annotations.Nullable;
  * as text, and name at most its first table.
  *
  * @param database null if neither the statement nor its envelope has one
- * @param table {@link #ALL} for a database that is dropped
  */
 record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
-  static final String ALL = "*";
 
   private static final String WORD = "(`(?:[^`]|``)++`|\"[^\"]++\"|[\\w$\\P{ASCII}]++)";
   private static final String NAME = "(?:" + WORD + "\\s*+\\.\\s*+)?" + WORD;
@@ -32,27 +37,52 @@ record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
   private static final Pattern REPLACE = statement("create or replace table\\b\\s*+(NAME)");
   private static final Pattern DATABASE =
       statement("drop (?:database|schema)\\b\\s*+(?:if exists\\b\\s*+)?+" + WORD);
+  private static final String ALTER =
+      "alter (?:online |ignore )*+table\\b\\s*+(?:if exists\\b\\s*+)?+(NAME)\\s*+";
   private static final Pattern PARTITION =
-      statement(
-          "alter (?:online |ignore )*+table\\b\\s*+(?:if exists\\b\\s*+)?+(NAME)\\s*+"
-              + "(?:truncate|drop|exchange|convert) partition\\b");
+      statement(ALTER + "(?:truncate|drop|exchange|convert) partition\\b");
+  private static final Pattern ALTERED = statement(ALTER);
+  private static final String COLUMN =
+      "\\b\\s*+(?:column\\b\\s*+)?+(?:if exists\\b\\s*+)?+" + WORD + "\\s*+";
+  private static final Pattern DROP_COLUMN =
+      statement("drop" + COLUMN + "(?:;|$|restrict\\b|cascade\\b)");
+  private static final Pattern RENAME_COLUMN =
+      statement("(?:change|rename(?= column\\b))" + COLUMN + "(?:to\\b\\s*+)?+" + WORD);
 
-  /** None for any other statement. */
-  static List<MySqlDdl> of(@Nullable Object sql, @Nullable Object database) {
-    String text =
-        sql instanceof String given
-            ? COMMENT.matcher(EXECUTED.matcher(given).replaceAll(" $1 ")).replaceAll(" ")
-            : "";
+  /** The removals that a statement makes, which the function gives for each table. */
+  static List<Part> parts(
+      @Nullable Object sql, @Nullable Object database, Function<MySqlDdl, List<Removal>> removals) {
     String current = database instanceof String name && !name.isEmpty() ? name : null;
-    Matcher found = DATABASE.matcher(text);
+    Matcher found = DATABASE.matcher(uncommented(sql));
+    List<MySqlDdl> tables = List.of();
     if (found.lookingAt()) {
-      return List.of(new MySqlDdl(Truncation.Kind.DROP, unquoted(found.group(1)), ALL));
+      String name = unquoted(found.group(1));
+      return List.of(
+          new DroppedDatabase(
+              name, table -> removals.apply(new MySqlDdl(Truncation.Kind.DROP, name, table))));
     } else if (found.usePattern(PARTITION).lookingAt()) {
-      return named(Truncation.Kind.PARTITION, found.group(1), current);
+      tables = named(Truncation.Kind.PARTITION, found.group(1), current);
+    } else if (found.usePattern(DROP).lookingAt() || found.usePattern(REPLACE).lookingAt()) {
+      tables = named(Truncation.Kind.DROP, found.group(1), current);
     }
-    return found.usePattern(DROP).lookingAt() || found.usePattern(REPLACE).lookingAt()
-        ? named(Truncation.Kind.DROP, found.group(1), current)
-        : List.of();
+    return tables.stream().<Part>flatMap(table -> removals.apply(table).stream()).toList();
+  }
+
+  /** The columns that an {@code ALTER TABLE} drops, or gives another name. */
+  static Set<String> droppedColumns(@Nullable Object sql) {
+    String text = uncommented(sql);
+    Matcher altered = ALTERED.matcher(text);
+    Set<String> columns = new HashSet<>();
+    for (String clause :
+        Splitter.on(',').split(altered.lookingAt() ? text.substring(altered.end()) : "")) {
+      Matcher found = DROP_COLUMN.matcher(clause);
+      if (found.lookingAt()
+          || (found.usePattern(RENAME_COLUMN).lookingAt()
+              && !unquoted(found.group(1)).equalsIgnoreCase(unquoted(found.group(2))))) {
+        columns.add(unquoted(found.group(1)));
+      }
+    }
+    return columns;
   }
 
   String fullName() {
@@ -67,6 +97,12 @@ record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
   private static MySqlDdl named(Truncation.Kind kind, MatchResult name, @Nullable String current) {
     return new MySqlDdl(
         kind, name.group(1) == null ? current : unquoted(name.group(1)), unquoted(name.group(2)));
+  }
+
+  private static String uncommented(@Nullable Object sql) {
+    return sql instanceof String text
+        ? COMMENT.matcher(EXECUTED.matcher(text).replaceAll(" $1 ")).replaceAll(" ")
+        : "";
   }
 
   private static String unquoted(String word) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +72,20 @@ public final class RecordRouter {
       if (payloads.get(i) instanceof InputFormat.Removal removal) {
         route(removal).ifPresent(routing.truncations::add);
         continue;
+      } else if (payloads.get(i) instanceof InputFormat.DroppedDatabase database) {
+        advice.accept(
+            "The source database "
+                + BadRecord.brief(database.name())
+                + " was dropped. That counts as a drop of each of its tables that the catalog"
+                + " knows.");
+        routing.ofDroppedDatabase = source -> route(database, source);
+        continue;
+      } else if (payloads.get(i) instanceof InputFormat.DroppedColumns dropped) {
+        // An expression that needs a row gives no table, and the cells then stay.
+        TableName holder = BeforeImage.attempt(this::table, dropped.view());
+        routing.columnDrop =
+            holder == null ? null : new ColumnDrop(dropped.source(), dropped.columns(), holder);
+        continue;
       }
       try {
         RoutedRecord routed = route(record, row, (InputFormat.Payload) payloads.get(i));
@@ -84,6 +99,14 @@ public final class RecordRouter {
     return rows;
   }
 
+  private Stream<Truncation> route(InputFormat.DroppedDatabase database, String source) {
+    String prefix = database.name() + ".";
+    return source.startsWith(prefix)
+        ? database.ofTable().apply(source.substring(prefix.length())).stream()
+            .flatMap(removal -> route(removal).stream())
+        : Stream.empty();
+  }
+
   /** Whether any other statement than a truncate matters depends on what its HBase table holds. */
   private Optional<Truncation> route(InputFormat.Removal removal) {
     Truncation.Kind kind = removal.kind();
@@ -91,8 +114,7 @@ public final class RecordRouter {
     Expression expression = config.tableExpression();
     if (keyless.contains(source)) {
       return Optional.empty();
-    } else if (config.truncates() == Options.Truncates.SKIP
-        || source.endsWith("." + MySqlDdl.ALL)) {
+    } else if (config.truncates() == Options.Truncates.SKIP) {
       advice.accept("Its rows stay in HBase, although " + kind.describe(source) + ".");
       return Optional.empty();
     } else if (kind == Truncation.Kind.TRUNCATE && !config.appliesTruncates()) {

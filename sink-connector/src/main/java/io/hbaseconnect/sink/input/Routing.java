@@ -4,8 +4,12 @@ import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +21,8 @@ public final class Routing {
   final List<Truncation> truncations = new ArrayList<>();
   List<RoutedRecord> rows = List.of();
   @Nullable FatalRecord failure;
+  @Nullable ColumnDrop columnDrop;
+  @Nullable Function<String, Stream<Truncation>> ofDroppedDatabase;
   private int done;
 
   public List<RoutedRecord> rows() {
@@ -26,6 +32,18 @@ public final class Routing {
   /** The caller may remove those that it has applied. */
   public List<Truncation> truncations() {
     return truncations;
+  }
+
+  /** If the record drops a database, adds the truncations of those source tables that are in it. */
+  public void findDroppedAmong(Supplier<Set<String>> sourceTables) {
+    if (ofDroppedDatabase != null) {
+      truncations.addAll(sourceTables.get().stream().sorted().flatMap(ofDroppedDatabase).toList());
+      ofDroppedDatabase = null;
+    }
+  }
+
+  public @Nullable ColumnDrop columnDrop() {
+    return columnDrop;
   }
 
   public boolean isRefused() {

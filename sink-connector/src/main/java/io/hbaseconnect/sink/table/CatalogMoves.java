@@ -3,16 +3,13 @@ package io.hbaseconnect.sink.table;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.sink.translate.MoveNotes;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.hadoop.hbase.TableName;
 
 /** Gathers one table's move notes, and takes them to the catalog in batches. It waits for HBase. */
 public final class CatalogMoves implements MoveNotes {
   private static final int BATCH = 1000;
-
-  /** So many offsets are looked back, which bounds the notes of a statement that are read. */
-  private static final long REACH = 100_000;
 
   private final Catalog catalog;
   private final TableName table;
@@ -33,9 +30,9 @@ public final class CatalogMoves implements MoveNotes {
   }
 
   @Override
-  public List<byte[]> before(String statement, long offset) {
+  public void before(String statement, long offset, Consumer<byte[]> notes) {
     store();
-    return catalog.moves(table, statement, Math.max(0, offset - REACH), offset);
+    catalog.moves(table, statement, offset, notes);
   }
 
   public void store() {

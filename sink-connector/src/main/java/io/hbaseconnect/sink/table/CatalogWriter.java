@@ -1,5 +1,6 @@
 package io.hbaseconnect.sink.table;
 
+import com.google.common.base.Ticker;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.catalog.MappingConflicts;
@@ -7,6 +8,7 @@ import io.hbaseconnect.common.mapping.TableMapping;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.translate.InferredTypes;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.hbase.TableName;
 
 /**
@@ -17,13 +19,15 @@ public final class CatalogWriter {
   private final Catalog catalog;
   private final TableName table;
   private final String name;
+  private final Supplier<CatalogEntry> latest;
   private final InferredTypes inferred;
 
   public CatalogWriter(Catalog catalog, TableName table, String mappingName) {
     this.catalog = catalog;
     this.table = table;
     name = mappingName;
-    inferred = new InferredTypes(catalog.load(table, name));
+    latest = () -> catalog.load(table, mappingName);
+    inferred = new InferredTypes(latest.get());
   }
 
   public InferredTypes inferred() {
@@ -49,12 +53,14 @@ public final class CatalogWriter {
 
   /** Returns false if another task has changed the entry first; that one is then loaded. */
   public boolean storeInferred() {
-    return !inferred.hasUnstored() || store(inferred.entry());
+    return inferred.hasUnstored()
+        ? store(inferred.entry())
+        : inferred.confirm(Ticker.systemTicker(), latest);
   }
 
   private boolean store(CatalogEntry changed) {
     Optional<CatalogEntry> stored = catalog.replace(table, name, changed);
-    inferred.reset(stored.orElseGet(() -> catalog.load(table, name)));
+    inferred.reset(stored.orElseGet(latest));
     inferred.setLasting(catalog.isWritable());
     return stored.isPresent();
   }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.common.base.Ticker;
+import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
+import io.hbaseconnect.sink.input.ColumnDrop;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.Routing;
@@ -151,6 +153,9 @@ final class RecordDispatcher {
     TableName unrouted = requireNonNullElse(route.router.fixedTable(), UNROUTED);
     try {
       routing.requireNotFatal();
+      if (routing.rows().isEmpty()) {
+        followSchema(routing, route.policy.config().mapping());
+      }
       if (!routing.truncations().isEmpty()) {
         truncate(record, routing.truncations(), route.policy);
         return false;
@@ -167,6 +172,15 @@ final class RecordDispatcher {
     }
     record.tracked.acknowledge();
     return true;
+  }
+
+  private void followSchema(Routing routing, MappingSettings mapping) {
+    routing.findDroppedAmong(() -> pipeline.catalog(mapping).mirroredTables(mapping.name()));
+    ColumnDrop drop = routing.columnDrop();
+    if (drop != null) {
+      pipeline.table(drop.table()).note(drop, mapping);
+      pipeline.forgetIfUnused(drop.table());
+    }
   }
 
   private void truncate(Waiting record, List<Truncation> truncations, WritePolicy policy) {

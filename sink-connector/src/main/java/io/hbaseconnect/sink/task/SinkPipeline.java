@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import com.google.common.base.Ticker;
 import com.google.common.collect.Lists;
 import io.hbaseconnect.common.catalog.Catalog;
+import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.common.connection.RetryBackoff;
@@ -93,13 +94,7 @@ final class SinkPipeline implements AutoCloseable {
               config.name(), task, table, () -> Math.max(backoff.millis(), preparation.millis()));
       pipeline =
           new TablePipeline(
-              client,
-              table,
-              config.cellLimit(),
-              mapping ->
-                  catalogs.computeIfAbsent(
-                      mapping.catalogTable(), name -> new Catalog(client, name)),
-              warnings);
+              client, table, config.cellLimit(), SinkPipeline.this::catalog, warnings);
     }
   }
 
@@ -132,6 +127,10 @@ final class SinkPipeline implements AutoCloseable {
                         lease,
                         ticker))
             .orElse(null);
+  }
+
+  Catalog catalog(MappingSettings mapping) {
+    return catalogs.computeIfAbsent(mapping.catalogTable(), name -> new Catalog(client, name));
   }
 
   TablePipeline table(TableName table) {

@@ -16,6 +16,7 @@ import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfigWarnings;
 import io.hbaseconnect.sink.config.TopicConfig;
+import io.hbaseconnect.sink.input.ColumnDrop;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.table.CatalogMoves;
@@ -117,6 +118,21 @@ final class TablePipeline {
   TableTruncation begin(Truncation truncation, RecordPosition position, TopicConfig config) {
     return new TableTruncation(
         truncation, position, config, client, catalogs.apply(config.mapping()));
+  }
+
+  /** The catalog keeps it, as the table's next row may come to another task. */
+  void note(ColumnDrop drop, MappingSettings settings) {
+    CatalogWriter entry = entries.get(List.of(settings.catalogTable(), settings.name()));
+    if (entry == null) {
+      entry = new CatalogWriter(catalogs.apply(settings), table, settings.name());
+    }
+    try {
+      do {
+        entry.inferred().note(drop);
+      } while (!entry.storeInferred());
+    } finally {
+      entry.inferred().discardUnstored();
+    }
   }
 
   /** The record's changes, ready to be written. Throws {@link BadRecord}. */

@@ -3,6 +3,8 @@ package io.hbaseconnect.sink.translate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Ticker;
+import com.google.common.collect.Sets;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.catalog.KeyOrigin;
 import io.hbaseconnect.common.catalog.MirroredTable;
@@ -12,6 +14,10 @@ import io.hbaseconnect.common.mapping.KeyForm;
 import io.hbaseconnect.common.mapping.Kind;
 import io.hbaseconnect.common.mapping.Place;
 import io.hbaseconnect.common.mapping.Type;
+import io.hbaseconnect.sink.input.ColumnDrop;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,10 +25,15 @@ import org.jspecify.annotations.Nullable;
  * before the record reaches its table, and are discarded if the record turns out bad.
  */
 public final class InferredTypes {
+  /** So long a delete may rest on an entry that has not been read again. */
+  private static final long TRUSTED_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private CatalogEntry stored;
   private CatalogEntry current;
   private int generation;
   private boolean lasting = true;
+  private boolean doubted;
+  private @Nullable Long confirmedAt;
 
   public InferredTypes(CatalogEntry stored) {
     this.stored = stored;
@@ -45,7 +56,34 @@ public final class InferredTypes {
     generation++;
   }
 
+  /** The record at hand could delete wrongly if another task has added to the entry. */
+  void doubt() {
+    doubted = true;
+  }
+
+  /**
+   * Returns false if the entry was in doubt and another task has changed it. That one is then
+   * taken.
+   */
+  public boolean confirm(Ticker ticker, Supplier<CatalogEntry> catalog) {
+    if (!doubted || !lasting) {
+      return true;
+    }
+    long now = ticker.read();
+    if (confirmedAt != null && now - confirmedAt < TRUSTED_NANOS) {
+      return true;
+    }
+    CatalogEntry latest = catalog.get();
+    confirmedAt = now;
+    boolean outdated = latest.revision() > stored.revision();
+    if (outdated) {
+      reset(latest);
+    }
+    return !outdated;
+  }
+
   public void discardUnstored() {
+    doubted = false;
     if (hasUnstored()) {
       reset(stored);
     }
@@ -137,6 +175,15 @@ public final class InferredTypes {
   void note(String name, MirroredTable table) {
     if (!table.equals(current.mirrored().get(name))) {
       current = current.with(name, table);
+    }
+  }
+
+  /** Takes note of the columns that the table's rows have had. */
+  public void note(ColumnDrop drop) {
+    doubt();
+    MirroredTable known = current.mirrored().get(drop.source());
+    if (known != null) {
+      note(drop.source(), known.with(Set.of(), Sets.filter(known.columns(), drop::has), false));
     }
   }
 

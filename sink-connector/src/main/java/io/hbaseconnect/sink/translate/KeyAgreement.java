@@ -75,6 +75,9 @@ final class KeyAgreement {
   }
 
   boolean differs(RoutedRecord routed) {
+    if (!agreed) {
+      inferred.doubt();
+    }
     return differed
         || (!agreed && inferred.entry().keyMismatches().contains(routed.record().topic()));
   }

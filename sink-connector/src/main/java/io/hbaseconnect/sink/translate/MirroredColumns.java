@@ -7,6 +7,7 @@ import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.config.Options;
+import io.hbaseconnect.sink.config.SinkKeys;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.ChangeEvent;
 import io.hbaseconnect.sink.input.RecordFields;
@@ -43,6 +44,20 @@ final class MirroredColumns {
     String name = event.table();
     RecordPosition position = routed.position();
     MirroredTable known = inferred.mirrored(name, position.partitionName());
+    if (known.partition().equals(MirroredTable.NO_PARTITION)) {
+      if (known.truncatedAt() >= Math.max(0, position.timestamp())
+          && config.truncates() != Options.Truncates.SKIP) {
+        throw new FatalRecord(
+            "the source table "
+                + BadRecord.brief(name)
+                + " or a partition of it was dropped after this change. Move this partition's"
+                + " offset past the changes from before that, or to its end if the table is gone"
+                + " for good. To write them all the same, set "
+                + SinkKeys.TRUNCATES
+                + "=skip for this topic.");
+      }
+      known = known.in(position.partitionName());
+    }
     boolean elsewhere = !known.partition().equals(position.partitionName());
     if (elsewhere
         && config.appliesTruncates()
@@ -59,6 +74,12 @@ final class MirroredColumns {
         Field.Kafka.VALUE, routed.view().value(), (column, value) -> columns.add(column));
     Set<String> lacking =
         event.isWhole() ? Sets.difference(known.columns(), columns).immutableCopy() : Set.of();
+    if (!lacking.isEmpty()) {
+      inferred.doubt();
+      if (event.mayLackLargeColumns()) {
+        lacking = Sets.intersection(lacking, known.dropped());
+      }
+    }
     if (!known.columns().containsAll(columns)
         || !known.dropped().containsAll(lacking)
         || (elsewhere && !known.spread())) {
@@ -66,11 +87,12 @@ final class MirroredColumns {
     }
     return lacking.isEmpty() || config.droppedColumns() == Options.DroppedColumns.KEEP
         ? Set.of()
-        : Set.copyOf(Sets.filter(lacking, column -> !isAnothers(column, name, known)));
+        : Set.copyOf(Sets.filter(lacking, column -> !isAnothers(column, name)));
   }
 
   /** A replay can make any column look dropped, so only a shard, with rows of its own, lets go. */
-  private boolean isAnothers(String column, String name, MirroredTable own) {
+  private boolean isAnothers(String column, String name) {
+    MirroredTable own = inferred.mirrored(name, MirroredTable.NO_PARTITION);
     return inferred.entry().mirrored().entrySet().stream()
         .filter(table -> !table.getKey().equals(name))
         .map(Map.Entry::getValue)

@@ -1,6 +1,6 @@
 package io.hbaseconnect.sink.translate;
 
-import java.util.List;
+import java.util.function.Consumer;
 
 /** Keeps what {@link Arrivals} knows for whichever task goes on in the middle of a statement. */
 public interface MoveNotes {
@@ -11,14 +11,12 @@ public interface MoveNotes {
         public void add(String statement, long offset, byte[] note) {}
 
         @Override
-        public List<byte[]> before(String statement, long offset) {
-          return List.of();
-        }
+        public void before(String statement, long offset, Consumer<byte[]> notes) {}
       };
 
   /** The note must be safe before its offset is committed. */
   void add(String statement, long offset, byte[] note);
 
-  /** The statement's notes of earlier offsets, in their order. */
-  List<byte[]> before(String statement, long offset);
+  /** Gives all the statement's notes of earlier offsets, in their order. */
+  void before(String statement, long offset, Consumer<byte[]> notes);
 }

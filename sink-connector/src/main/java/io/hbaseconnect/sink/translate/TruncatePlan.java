@@ -9,6 +9,7 @@ import io.hbaseconnect.sink.change.CellEdit;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
+import io.hbaseconnect.sink.config.Options;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.input.Truncation;
 import java.util.Collection;
@@ -45,11 +46,21 @@ public final class TruncatePlan {
       Collection<CatalogEntry> others) {
     String source = truncation.source();
     CatalogEntry entry = inferred.entry();
-    MirroredTable own = inferred.mirrored(source, position.partitionName());
+    MirroredTable own =
+        inferred.mirrored(source, position.partitionName()).in(position.partitionName());
     boolean alone = isOnlySource(truncation, config, entry);
     boolean inherits = entry.hasInheritedRows();
     boolean holdsRows = !own.columns().isEmpty() || (inherits && alone);
     if (!holdsRows && truncation.kind() != Truncation.Kind.TRUNCATE) {
+      if (config.envelope() == Options.Envelope.DEBEZIUM) {
+        // Its statements have a topic of their own, so older changes may yet come. One of the same
+        // millisecond can be of the table's successor.
+        inferred.note(
+            source,
+            inferred
+                .mirrored(source, MirroredTable.NO_PARTITION)
+                .truncated(position.timestamp() - 1));
+      }
       return Optional.empty();
     } else if (truncation.kind() == Truncation.Kind.PARTITION) {
       throw truncation.refusal("Nothing says which rows those were.");

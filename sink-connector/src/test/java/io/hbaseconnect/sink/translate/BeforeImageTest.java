@@ -3,6 +3,7 @@ package io.hbaseconnect.sink.translate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.hbaseconnect.sink.ManualTicker;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -177,6 +178,16 @@ class BeforeImageTest {
     trial.show(Trial.parse(key), "{id: 'a', shop: 's'}");
     trial.assertBad(Trial.parse(key), null, "cannot find its row");
     trial.restarted().assertBad(Trial.parse(key), null, "cannot find its row");
+  }
+
+  @Test
+  void tombstoneIsRefusedByWhatAnotherTaskHasLearnedMeanwhile() {
+    Trial trial = Trial.mapping("id :key");
+    Trial other = trial.restarted();
+    other.show("7", "{id: 1, v: 'x'}");
+
+    assertThatThrownBy(() -> trial.showBehind(other, new ManualTicker(), Trial.record("1", null)))
+        .hasMessageContaining("cannot find its row");
   }
 
   @Test

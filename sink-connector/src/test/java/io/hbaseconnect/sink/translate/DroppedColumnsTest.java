@@ -2,7 +2,12 @@ package io.hbaseconnect.sink.translate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hbaseconnect.sink.ManualTicker;
+import java.time.Duration;
+import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DroppedColumnsTest {
   private static final String DEBEZIUM = "input.format=debezium";
@@ -68,12 +73,75 @@ class DroppedColumnsTest {
     Trial trial = Trial.mapping("id :key", "input.format=maxwell");
     trial.show(null, maxwell("insert", "data: {id: 1, a: 1, b: 1}"));
 
+    trial.show(null, maxwell("table-alter", "sql: 'alter table users drop b'"));
     assertThat(trial.show(null, maxwell("update", "data: {id: 1, a: 2}")))
         .isEqualTo("EDIT 1 d:a=2");
     assertThat(trial.show(null, maxwell("insert", "data: {id: 2, a: 2}")))
         .isEqualTo("EDIT 2 d:a=2");
     assertThat(trial.show(null, maxwell("update", "data: {id: 1, a: 3}, old: {a: 2}")))
         .isEqualTo("EDIT 1 d:a=3 -d:b");
+  }
+
+  @Test
+  void mySqlUpdateKeepsAColumnThatItLacksUntilASnapshotLacksItToo() {
+    Trial trial = Trial.mapping("id :key", "input.format=maxwell");
+    String update = maxwell("update", "data: {id: 1, a: 3}, old: {a: 2}");
+    trial.show(null, maxwell("insert", "data: {id: 1, a: 2, body: 'large'}"));
+    trial.show(null, maxwell("insert", "data: {id: 2, a: 2}"));
+    assertThat(trial.show(null, update)).isEqualTo("EDIT 1 d:a=3");
+
+    trial.show(null, maxwell("bootstrap-insert", "data: {id: 2, a: 2}"));
+
+    assertThat(trial.show(null, update)).isEqualTo("EDIT 1 d:a=3 -d:body");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+"""
+alter table users drop column body | true
+/* hint */ ALTER TABLE `shop`.`users` ADD c decimal(9,2), DROP `BODY`; | true
+alter table users drop column if exists body, algorithm=instant | true
+alter table users change body story text | true
+alter table users rename column `body` to `story` | true
+alter table users change column body body mediumtext | false
+alter table users drop index body | false
+alter table users rename index body to story | false
+alter table users alter body drop default | false
+alter table users drop bodyguard | false
+""")
+  void mySqlUpdateDeletesTheColumnThatAStatementHasDroppedAlsoAfterARestart(
+      String sql, boolean drops) {
+    Trial canal = Trial.mapping("id :key", "input.format=canal");
+    String message = "{database: 'shop', table: 'users', pkNames: ['id'], type: '%s', %s}";
+    canal.show(null, message.formatted("INSERT", "data: [{id: '1', a: '1', body: 'large'}]"));
+
+    canal.show(null, message.formatted("ALTER", "isDdl: true, sql: '" + sql + "'"));
+
+    assertThat(
+            canal
+                .restarted()
+                .show(
+                    null,
+                    message.formatted("UPDATE", "data: [{id: '1', a: '2'}], old: [{a: '1'}]")))
+        .isEqualTo(drops ? "EDIT 1 d:a=2 -d:body" : "EDIT 1 d:a=2");
+  }
+
+  @Test
+  void columnThatHasMovedToAnotherTasksTableIsSparedWithinASecond() {
+    ManualTicker ticker = new ManualTicker();
+    Trial users = new Trial(DEBEZIUM);
+    SinkRecord update = Trial.record("k", update("users", "{a: 2}"));
+    users.show("k", update("users", "{a: 1, city: 1}"));
+    users.show(update);
+    Trial homes = users.restarted();
+    assertThat(users.showBehind(homes, ticker, update)).isEqualTo("EDIT k d:a=2 -d:city");
+
+    homes.show("k", update("homes", "{b: 1, city: 1}"));
+    ticker.advance(Duration.ofSeconds(1));
+
+    assertThat(users.showBehind(homes, ticker, update)).isEqualTo("EDIT k d:a=2");
   }
 
   @Test

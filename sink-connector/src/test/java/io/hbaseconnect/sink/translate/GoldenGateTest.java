@@ -91,6 +91,20 @@ class GoldenGateTest {
   }
 
   @Test
+  void shiftOverMoreMovesThanAreRememberedFailsTheTaskButARowMayMoveTwice() {
+    String move = operation("U", "before: {ID: %d, A: '%s'}, after: {ID: %d}");
+    for (int id = 1; id <= 10_002; id++) {
+      trial.show(null, move.formatted(id, "a", id + 20_000));
+    }
+
+    assertThat(trial.show(null, move.formatted(20_001, "a", 1)))
+        .isEqualTo("DELETE_ROW 20001; EDIT 1 d:A=a");
+    assertThatThrownBy(() -> trial.show(null, move.formatted(20_002, "b", 40_002)))
+        .isInstanceOf(FatalRecord.class)
+        .hasMessageContainingAll("10000 moves ago", "afresh");
+  }
+
+  @Test
   void commitTimeCanBeTheTimestamp() {
     Trial stamped = Trial.mapping("kafka.value.op_ts :timestamp, A d:a", GOLDENGATE);
     assertThat(stamped.show(null, INSERT)).isEqualTo("EDIT 1@1709200800123 d:a=a");

@@ -1,10 +1,12 @@
 package io.hbaseconnect.sink.translate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.base.Ticker;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ObjectArrays;
 import io.hbaseconnect.common.catalog.CatalogEntry;
@@ -92,6 +94,23 @@ final class Trial {
     return next;
   }
 
+  /** As {@link #show}, while the catalog holds a later entry, which another task has stored. */
+  String showBehind(Trial other, Ticker ticker, SinkRecord record) {
+    String text = new String(EntryFormat.write(other.inferred.entry()), UTF_8);
+    long revision = inferred.entry().revision() + 1;
+    CatalogEntry latest =
+        EntryFormat.read(
+            text.replaceFirst("\"revision\":\\d+", "\"revision\":" + revision).getBytes(UTF_8));
+    return translator
+        .translateAndStore(
+            router.route(record).rows().get(0),
+            change -> change,
+            () -> inferred.confirm(ticker, () -> latest))
+        .stream()
+        .map(Trial::show)
+        .collect(joining("; "));
+  }
+
   @Nullable RowChange change(SinkRecord record) {
     return Iterables.getOnlyElement(changes(record), null);
   }
@@ -100,7 +119,12 @@ final class Trial {
     try {
       List<RowChange> changes = new ArrayList<>();
       Routing routing = router.route(record);
+      routing.findDroppedAmong(() -> inferred.entry().mirrored().keySet());
       truncations.addAll(routing.truncations());
+      if (routing.columnDrop() != null) {
+        inferred.note(routing.columnDrop());
+        inferred.storeInMemory();
+      }
       routing.forEachRow(
           routed -> {
             changes.addAll(translator.translate(routed));

@@ -9,8 +9,10 @@ import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.change.RecordPosition;
+import io.hbaseconnect.sink.input.Truncation;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.Test;
@@ -80,6 +82,47 @@ class TruncateTest {
     assertThatThrownBy(() -> truncate(trial))
         .isInstanceOf(FatalRecord.class)
         .hasMessageContaining("Other partitions");
+  }
+
+  @Test
+  void dropThatIsReadFirstFailsOnOlderChangesAndLeavesASuccessorAlone() {
+    trial.show(null, "{source: {}, databaseName: 'shop', ddl: 'drop table users'}");
+    RecordPosition statement = new RecordPosition("statements", 0, 7, 5000);
+    assertThat(
+            TruncatePlan.of(
+                trial.truncations.get(0), statement, trial.config, trial.inferred, List.of()))
+        .isEmpty();
+    trial.inferred.storeInMemory();
+    SinkRecord older = insert("users", "{a: 1}", 0, 4999);
+
+    assertThatThrownBy(() -> trial.restarted().show(older))
+        .isInstanceOf(FatalRecord.class)
+        .hasMessageContainingAll("shop.users", "dropped after this change");
+    assertThat(trial.restarted("on.truncate=skip").show(older)).isEqualTo("EDIT k d:a=1");
+    assertThat(trial.show(insert("users", "{a: 1}", 0, 5000))).isEqualTo("EDIT k d:a=1");
+    assertThat(truncate(trial)).isEqualTo("d:a");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+"""
+debezium | {source: {}, databaseName: 'shop', ddl: 'DROP DATABASE `shop`'} | t.shop.users
+maxwell | {type: 'database-drop', database: 'shop', sql: 'drop database shop'} | t
+canal | {type: 'QUERY', isDdl: true, database: '', table: '', sql: 'drop schema shop'} | t
+""")
+  void droppedDatabaseDropsEachOfItsMirroredTables(String format, String statement, String table) {
+    trial.show(insert("users", "{a: 1}", 0, 1));
+    trial.show("k", "{op: 'c', after: {b: 1}, source: {db: 'shop2', table: 'homes'}}");
+    Trial tool = trial.restarted("input.format=" + format);
+
+    tool.show(null, statement);
+
+    assertThat(tool.truncations)
+        .containsExactly(
+            new Truncation(Truncation.Kind.DROP, "shop.users", TableName.valueOf(table)));
   }
 
   @Test
