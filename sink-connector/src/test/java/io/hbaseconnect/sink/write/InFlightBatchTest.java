@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 class InFlightBatchTest {
   private final ManualTicker ticker = new ManualTicker();
-  private final PartitionLease lease = new PartitionLease(Duration.ofSeconds(45), 0);
+  private final PartitionLease lease = new PartitionLease(Duration.ofSeconds(45), () -> 0, 0);
   private final FakeTable hbase = new FakeTable();
   private final WriteBuffer buffer = new WriteBuffer(1000, Duration.ZERO, ticker);
   private final TableMetrics metrics = new TableMetrics("c", 0, FakeTable.NAME, () -> 0);
