@@ -3,10 +3,13 @@ package io.hbaseconnect.sink.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hbaseconnect.common.connection.HBaseFailure;
+import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.sink.Changes;
 import io.hbaseconnect.sink.ManualTicker;
+import io.hbaseconnect.sink.buffer.BufferedChange;
 import io.hbaseconnect.sink.buffer.WriteBuffer;
 import io.hbaseconnect.sink.change.RowChange;
+import io.hbaseconnect.sink.dedup.GuardMarker;
 import io.hbaseconnect.sink.offset.PartitionLease;
 import io.hbaseconnect.sink.table.TableFamilies;
 import java.time.Duration;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
+import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.client.CheckAndMutateResult;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Mutation;
@@ -24,6 +28,8 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InFlightBatchTest {
   private final ManualTicker ticker = new ManualTicker();
@@ -180,6 +186,24 @@ class InFlightBatchTest {
     assertThat(guarded.tracker.committable(2)).isEqualTo(1);
   }
 
+  /** The server's clock is at 1000. */
+  @ParameterizedTest
+  @CsvSource({"999, 1", "1000, 0", "6000, 0", "60000, 1"})
+  void guardedWriteWaitsForAMarkerThatAFasterServerMayHaveDated(long markedAt, int calls) {
+    sendGuarded(markedAt);
+
+    assertThat(hbase.batches).hasSize(calls);
+  }
+
+  @Test
+  void guardedWriteLeavesWithoutTheServersTime() {
+    hbase.clockFailure = new TimeoutException();
+
+    sendGuarded(999);
+
+    assertThat(hbase.batches).hasSize(1);
+  }
+
   @Test
   void suspectsGetACallEach() {
     put("a", "b");
@@ -233,6 +257,22 @@ class InFlightBatchTest {
             new WriteContext(ticker, lease, null, bytes -> {}));
     batch.advance();
     return batch;
+  }
+
+  private void sendGuarded(long markedAt) {
+    BufferedChange put = new Changes(Map.of("replay.guard", "always")).put("a", "1", 0);
+    Column marker = put.policy().guard().column(put.position());
+    buffer.add(put);
+    InFlightBatch batch = send(false);
+    KeyValue cell =
+        new KeyValue(
+            put.change().row(),
+            marker.family(),
+            marker.qualifier(),
+            markedAt,
+            GuardMarker.NONE.bytes());
+    hbase.reads.get("a").complete(Result.create(List.of(cell)));
+    batch.advance();
   }
 
   private void succeed(String row) {
