@@ -15,12 +15,11 @@ import org.apache.hadoop.hbase.util.Bytes;
  * or a return to an earlier topic. As pending keys, the next sweep sends or withdraws them.
  *
  * <p>An id that goes on being used is that of a connector with the same name in another Connect
- * cluster, and is left alone. One that has merely fallen silent may be that of such a connector
- * which is stopped, so only an id that its connector has retired is ever removed.
+ * cluster, and is left alone.
  */
 public record Inheritance(
     SentState state, TopicNotes notes, InstantSource clock, long sweepIntervalMillis) {
-  /** A retired id that has been inherited is removed once nobody has used it for so long. */
+  /** An id that has been inherited is removed once nobody has used it for so long. */
   static final Duration KEPT = Duration.ofDays(7);
 
   /** A task that has been replaced can wake and go on for a moment, but not this much later. */
@@ -78,8 +77,7 @@ public record Inheritance(
   private boolean await(Registration heir, Registration other, StateCell cell, boolean isOwn) {
     long used = lastUsed(other);
     long now = clock.millis();
-    Optional<TopicNote> note = notes.of(other.id());
-    Optional<Boolean> sharesTopic = notes.sharesTopic(note);
+    Optional<Boolean> sharesTopic = notes.sharesTopic(other.id());
     if (sharesTopic.equals(Optional.of(false))
         || (!isOwn && used - heir.created() > WAKING.toMillis())) {
       return true;
@@ -89,8 +87,7 @@ public record Inheritance(
         used <= heir.created()
             ? now - heir.created() >= sweepIntervalMillis
             : now - used > 2 * sweepIntervalMillis + 15_000;
-    if (sharesTopic.isPresent()
-        && (isOwn || unused || note.filter(TopicNote::isRetired).isPresent())) {
+    if (sharesTopic.isPresent() && (isOwn || unused || notes.retired(other.id()).isPresent())) {
       inherit(heir, other);
       state
           .store()
@@ -105,11 +102,12 @@ public record Inheritance(
     return false;
   }
 
+  /** A task of format version 1 does not show for each of its ids that it uses it. */
   private boolean expire(Registration other, StateCell cell) {
     long before = clock.millis() - KEPT.toMillis();
     if (cell.timestamp() > before) {
       return false;
-    } else if (notes.retiredAt(other.id()).orElse(Long.MAX_VALUE) < before) {
+    } else if (notes.lastWritten(other.id()).orElse(Long.MAX_VALUE) < before) {
       state.removeReports(other.id());
       state.store().remove(state.rows().span(other.id()));
     }
@@ -117,6 +115,7 @@ public record Inheritance(
   }
 
   private void inherit(Registration heir, Registration other) {
+
     // The journal comes first, as entries move from there into the state.
     JournalCell.forEach(state, other.id(), batch -> inherit(heir, batch.entries()));
     // No sweep has cut that id's overlapping packs, so any of them may reach into the range.

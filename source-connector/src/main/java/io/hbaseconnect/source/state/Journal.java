@@ -277,7 +277,7 @@ public final class Journal {
             other ->
                 other.id() != id
                     && other.created() > state.startedAt()
-                    && notes.sharesTopic(notes.of(other.id())).orElse(true))
+                    && notes.sharesTopic(other.id()).orElse(true))
         .flatMap(
             other ->
                 state

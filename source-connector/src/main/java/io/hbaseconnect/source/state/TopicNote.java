@@ -78,11 +78,6 @@ final class TopicNote {
     return routing.equals(route.routing()) && shaping.equals(route.shaping());
   }
 
-  /** Whether its connector has left the id for another. */
-  boolean isRetired() {
-    return shaping.equals(RETIRED);
-  }
-
   Set<String> topics() {
     return ends.keySet().stream().map(TopicPartition::topic).collect(toSet());
   }

@@ -112,7 +112,7 @@ public final class TopicNotes {
   /** Throws if the config returns to a topic to which another id has sent keys of another form. */
   public synchronized void requireSameKeys(long other, KeyForm keys) {
     if (leavesTopic) {
-      of(other).filter(TopicNote::isRetired).ifPresent(note -> requireSameKeys(note, keys));
+      retired(other).ifPresent(note -> requireSameKeys(note, keys));
     }
   }
 
@@ -202,10 +202,11 @@ public final class TopicNotes {
   }
 
   /**
-   * Whether the records of another id's note have gone to one of this split's topics. Nothing while
-   * those are not known.
+   * Whether another id's records have gone to one of this split's topics. Nothing while those are
+   * not known.
    */
-  synchronized Optional<Boolean> sharesTopic(Optional<TopicNote> note) {
+  synchronized Optional<Boolean> sharesTopic(long other) {
+    Optional<TopicNote> note = TopicNote.merge(cells(other));
     if (note.isEmpty() || note.get().routing.equals(route.routing())) {
       return Optional.of(true);
     }
@@ -214,17 +215,14 @@ public final class TopicNotes {
         : Optional.of(!Collections.disjoint(topics(), note.get().topics()));
   }
 
-  /** The note of another id; nothing for one of format version 1. */
-  Optional<TopicNote> of(long other) {
-    return TopicNote.merge(cells(other));
+  /** The note of an id that its connector has left for another. */
+  Optional<TopicNote> retired(long other) {
+    return TopicNote.merge(cells(other)).filter(note -> note.shaping.equals(TopicNote.RETIRED));
   }
 
-  /** When a task last wrote a retired id's note; nothing for any other id. */
-  OptionalLong retiredAt(long other) {
-    List<StateCell> cells = cells(other);
-    return TopicNote.merge(cells).filter(TopicNote::isRetired).isPresent()
-        ? cells.stream().mapToLong(StateCell::timestamp).max()
-        : OptionalLong.empty();
+  /** When a task last wrote an id's note; nothing for an id of format version 1. */
+  OptionalLong lastWritten(long other) {
+    return cells(other).stream().mapToLong(StateCell::timestamp).max();
   }
 
   /**

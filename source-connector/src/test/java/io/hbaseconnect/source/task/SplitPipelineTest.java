@@ -524,33 +524,12 @@ class SplitPipelineTest {
   }
 
   @Example
-  void namesakeThatIsStoppedForAWeekResumesWithItsState() {
+  void stateThatAResetHasLeftGoesAfterAWeek() {
     ModelWorld world = new ModelWorld(0);
     settle(world, start(world, 0, true), 1);
-    Map<Map<String, String>, Map<String, Object>> ofStopped = Map.copyOf(world.committed);
     world.committed.clear();
     List<ModelTask> tasks = start(world, 0, true);
     settle(world, tasks, 2);
-    world.pass((int) Duration.ofDays(8).toMillis());
-    settle(world, tasks, 2);
-    int records = world.topic.size();
-
-    world.committed.putAll(ofStopped);
-    settle(world, start(world, 0, true), 2);
-
-    assertThat(world.topic).hasSize(records);
-  }
-
-  @Example
-  void stateThatAChangedTransformHasLeftGoesAfterAWeek() {
-    ModelWorld world = new ModelWorld(0);
-    settle(world, start(world, 0, true), 1);
-    world.with(
-        "transforms=mask",
-        "transforms.mask.type=org.apache.kafka.connect.transforms.MaskField$Value");
-    settle(world, start(world, 0, true), 2);
-    List<ModelTask> tasks = start(world, 0, true);
-    settle(world, tasks, 1);
     assertThat(StateRows.findAll(world.store)).hasSize(2);
 
     world.pass((int) Duration.ofDays(8).toMillis());
