@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Stopwatch;
 import com.google.common.net.UrlEscapers;
 import io.hbaseconnect.cli.command.Mistake;
 import io.hbaseconnect.cli.command.Words;
@@ -74,32 +75,11 @@ public final class WorkerRest {
   }
 
   private JsonNode get(String resource) throws IOException, InterruptedException {
-    HttpResponse<byte[]> response;
-    try {
-      HttpRequest.Builder request =
-          HttpRequest.newBuilder(
-                  URI.create(
-                      address
-                          + "/connectors/"
-                          + UrlEscapers.urlPathSegmentEscaper().escape(connector)
-                          + "/"
-                          + resource))
-              .timeout(PATIENCE);
-      authorization.ifPresent(value -> request.header("Authorization", value));
-      response = http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
-    } catch (IllegalArgumentException e) {
-      throw new Mistake(
-          "The worker's address or the token has characters that HTTP does not allow.");
-    } catch (IOException e) {
-      throw new Mistake(
-          "The worker at "
-              + address
-              + " does not answer ("
-              + e
-              + ")."
-              + (e instanceof SSLException
-                  ? " Give its certificate as javax.net.ssl.trustStore in JAVA_OPTS."
-                  : ""));
+    Stopwatch watch = Stopwatch.createStarted();
+    HttpResponse<byte[]> response = send(resource);
+    while (isRebalancing(response) && watch.elapsed().compareTo(PATIENCE) < 0) {
+      Thread.sleep(250);
+      response = send(resource);
     }
     return switch (response.statusCode()) {
       case 200 -> JSON.readTree(response.body());
@@ -118,5 +98,41 @@ public final class WorkerRest {
                   + ": "
                   + Words.line(new String(response.body(), UTF_8), 300));
     };
+  }
+
+  /** Any connector that is added or changed makes the cluster refuse requests for a moment. */
+  private static boolean isRebalancing(HttpResponse<byte[]> response) {
+    return response.statusCode() == 409
+        || (response.statusCode() == 500
+            && new String(response.body(), UTF_8).contains("rebalance"));
+  }
+
+  private HttpResponse<byte[]> send(String resource) throws InterruptedException {
+    try {
+      HttpRequest.Builder request =
+          HttpRequest.newBuilder(
+                  URI.create(
+                      address
+                          + "/connectors/"
+                          + UrlEscapers.urlPathSegmentEscaper().escape(connector)
+                          + "/"
+                          + resource))
+              .timeout(PATIENCE);
+      authorization.ifPresent(value -> request.header("Authorization", value));
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    } catch (IllegalArgumentException e) {
+      throw new Mistake(
+          "The worker's address or the token has characters that HTTP does not allow.");
+    } catch (IOException e) {
+      throw new Mistake(
+          "The worker at "
+              + address
+              + " does not answer ("
+              + e
+              + ")."
+              + (e instanceof SSLException
+                  ? " Give its certificate as javax.net.ssl.trustStore in JAVA_OPTS."
+                  : ""));
+    }
   }
 }
