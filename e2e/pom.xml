@@ -13,10 +13,11 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <tags.alone>alone | long | cluster | mirrors</tags.alone>
     <!-- Each profile below replaces its pattern or tag, and so lets its tests in. -->
     <excluded.cluster>cluster</excluded.cluster>
     <excluded.debezium>**/Debezium*IT.java</excluded.debezium>
-    <excluded.endurance>**/EnduranceIT.java</excluded.endurance>
+    <excluded.endurance>**/endurance/*IT.java</excluded.endurance>
     <excluded.long>long</excluded.long>
     <excluded.mirrors>mirrors</excluded.mirrors>
     <excluded.registries>**/Registries*IT.java</excluded.registries>
@@ -205,10 +206,33 @@
         </configuration>
         <executions>
           <execution>
+            <id>side-by-side</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>!(${tags.alone})</groups>
+              <systemPropertyVariables>
+                <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$OrderAnnotation</junit.jupiter.testclass.order.default>
+                <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+                <junit.jupiter.execution.parallel.mode.classes.default>concurrent</junit.jupiter.execution.parallel.mode.classes.default>
+                <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>4</junit.jupiter.execution.parallel.config.fixed.parallelism>
+                <!-- The pool would else add a thread whenever a test waits for a future. -->
+                <junit.jupiter.execution.parallel.config.fixed.max-pool-size>4</junit.jupiter.execution.parallel.config.fixed.max-pool-size>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
             <goals>
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <groups>${tags.alone}</groups>
+              <reportNameSuffix>alone</reportNameSuffix>
+            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -231,6 +255,7 @@
     <profile>
       <id>endurance</id>
       <properties>
+        <excluded.cluster>none</excluded.cluster>
         <excluded.endurance>none</excluded.endurance>
       </properties>
     </profile>

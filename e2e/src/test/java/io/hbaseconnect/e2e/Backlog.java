@@ -17,6 +17,9 @@ import java.util.Random;
 
 /** A topic that is long enough for bulk loads, with overwrites and deletes, and what it leaves. */
 final class Backlog {
+  /** A warning in the worker's log does not say whose load it is about. */
+  static final String LOCK = "bulk loads";
+
   private static final int RECORDS = 30_000;
 
   private final Scenario scenario;

@@ -80,7 +80,7 @@ class BadInputIT {
         .isInstanceOfSatisfying(RestException.class, e -> assertThat(e.status()).isEqualTo(400))
         .hasMessageContaining("delete-then-put");
 
-    assertThat(scenario.worker().rest().connectors()).isEmpty();
+    assertThat(scenario.connectors()).isEmpty();
   }
 
   @Test

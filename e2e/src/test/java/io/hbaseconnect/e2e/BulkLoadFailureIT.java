@@ -2,6 +2,7 @@ package io.hbaseconnect.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.HeldWrites;
@@ -18,12 +19,16 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Where a load cannot work, the task says why once, leaves no file, and goes on with puts. */
 @EndToEnd
+@Order(EndToEnd.EARLY)
+@ResourceLock(Backlog.LOCK)
 class BulkLoadFailureIT {
   private Scenario scenario;
   private Table table;
@@ -42,7 +47,6 @@ class BulkLoadFailureIT {
   }
 
   @Test
-  @Tag("long")
   void loadThatOneRegionRefusesGoesAsPuts(@TempDir Path gate) throws IOException {
     HeldWrites.of(table.create(List.of(Table.family("d", 1)), "8"), gate).refuseFiles();
 
@@ -53,6 +57,7 @@ class BulkLoadFailureIT {
   }
 
   @Test
+  @Alone
   void loadThatTheWorkersDiskDoesNotTakeGoesAsPuts(@TempDir Path folder) throws IOException {
     Path temporary = Files.createDirectory(folder.resolve("temporary"));
     scenario.worker().stop();
@@ -66,7 +71,6 @@ class BulkLoadFailureIT {
   }
 
   @Test
-  @Tag("long")
   void loadThatTheGroupDoesNotConfirmGoesAsPuts() {
     Sink sink =
         config
@@ -78,7 +82,6 @@ class BulkLoadFailureIT {
   }
 
   @Test
-  @Tag("long")
   void consumerWhoseBeansMayBeAnothersUsesPuts() {
     Sink sink = config.with("consumer.override.client.id", "team").deploy();
 

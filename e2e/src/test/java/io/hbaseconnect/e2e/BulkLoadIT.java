@@ -25,11 +25,12 @@ import org.apache.hadoop.hbase.io.compress.Compression;
 import org.apache.hadoop.hbase.io.encoding.DataBlockEncoding;
 import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** A sink that loads files, beside one that puts the same records. */
 @EndToEnd
+@ResourceLock(Backlog.LOCK)
 class BulkLoadIT {
   private static final int RECORDS = 20_000;
 
@@ -109,7 +110,6 @@ class BulkLoadIT {
 
   /** Few times make ties, of which a put after a delete must step aside. */
   @Test
-  @Tag("long")
   void explicitTimestampsEndAsWithPuts() {
     create(family -> family.setMaxVersions(100).setCompressionType(Compression.Algorithm.SNAPPY));
     Random random = new Random(2);
@@ -139,7 +139,6 @@ class BulkLoadIT {
   }
 
   @Test
-  @Tag("long")
   void sourceSendsTheLoadedRowsOfATableThatTheSinkHasMade() {
     scenario.topic().send("first", "{n: -1}");
     Config<Sink> config = scenario.sink().with(loading(staging.toUri().toString()));
@@ -171,7 +170,6 @@ class BulkLoadIT {
   }
 
   @Test
-  @Tag("long")
   void recordThatFailsTheTaskLeavesTheGatheredOnesInTheTable() {
     scenario
         .topic()

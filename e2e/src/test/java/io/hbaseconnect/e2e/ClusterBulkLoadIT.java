@@ -11,6 +11,7 @@ import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.e2e.fixture.Topic;
+import io.hbaseconnect.e2e.fixture.Workload;
 import io.hbaseconnect.sandbox.client.RestException;
 import io.hbaseconnect.sandbox.server.HBaseNode;
 import io.hbaseconnect.sandbox.server.HdfsNode;

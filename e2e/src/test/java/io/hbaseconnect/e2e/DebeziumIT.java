@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Json;
 import io.hbaseconnect.e2e.fixture.Message;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.Test;
 
 /** The shipped Debezium configs, between a real PostgreSQL and HBase. */
 @EndToEnd
+@Alone
 class DebeziumIT {
   private static final Project PROJECT = Project.current();
   private static final String DATABASE = "shop";

@@ -3,6 +3,7 @@ package io.hbaseconnect.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Json;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** The recipes in which other programs read the source's Debezium envelopes. */
 @EndToEnd
+@Alone
 class DebeziumOutputIT {
   private static final Project PROJECT = Project.current();
   private static final String DATABASE = "postgres";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.sandbox.Project;
 import io.hbaseconnect.sandbox.client.ConnectClient;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs {@code ./demo} as a user does. Each run has servers of its own. */
 @Timeout(300)
+@Alone
 class DemoIT {
   @TempDir Path folder;
   private Process demo;

@@ -3,19 +3,19 @@ package io.hbaseconnect.e2e;
 import static io.hbaseconnect.sandbox.SandboxException.perform;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.sandbox.server.Worker;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A worker without transactions freezes with a record in its producer, is replaced, and wakes. */
 @EndToEnd
-@Tag("long")
+@Alone
 class FrozenSourceIT {
   /**
    * Before the first commit, no offset tells the successor which state the frozen task writes to.

@@ -70,6 +70,7 @@ class HCatalogIT {
   }
 
   @Test
+  @Tag("long")
   void registersOnlyTheChosenFieldsInLowerCaseAndCanStartAgain() {
     scenario.topic().send("k", "{shop: 'eu', n: 7, firstName: 'Ann', secret: 1, tag: {a: 'x'}}");
     Config<Sink> sink =
@@ -141,6 +142,7 @@ class HCatalogIT {
   }
 
   @Test
+  @Tag("long")
   void sinkTakesTableAndMappingFromAnEntryInAnyLetterCase(@TempDir Path folder) throws IOException {
     Table table = scenario.table(scenario.name() + "_named").create("d", "m");
     hive(
@@ -181,6 +183,7 @@ class HCatalogIT {
   }
 
   @Test
+  @Tag("long")
   void lookupTakesTableAndMappingFromAnEntry() {
     Table people = scenario.table(scenario.name() + "_people").create("d");
     hive(
@@ -207,6 +210,7 @@ class HCatalogIT {
   }
 
   @Test
+  @Tag("long")
   void eachTopicRegistersItsOwnEntry() {
     Topic other = scenario.topic(scenario.name() + "_other").send("b", "{n: 2}");
     scenario.topic().send("a", "{n: 1}");

@@ -205,6 +205,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void grantOnOneColumnIsEnoughToWriteIt() {
     Permission.Builder column =
         Permission.newBuilder(TableName.valueOf(table.create("a", "d").name()))
@@ -247,6 +248,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void countersNeedNoMoreRightsOnceTheGuardsFamilyExists() {
     grant(table.create("d", "_guard"), "first", Action.READ, Action.WRITE);
     scenario.topic().send("a", "{n: 2}").send("a", "{n: 3}");
@@ -274,6 +276,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void deniedReadIsRefusedOnSubmitAndFailsARunningSourceByItsName() {
     grant(table.create("d").put("{a: {'d:name': 'Ann'}}"), "first", Action.WRITE);
     Config<Source> config = source("first").with("mapping.columns", MAPPING);
@@ -288,6 +291,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void grantOnSingleColumnsIsRefusedWhereItWouldHideDeletes() {
     table.create("d").put("{a: {'d:name': 'Ann'}}");
     Supplier<Permission.Builder> family =
@@ -348,6 +352,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void entryIsRegisteredInAndReadFromAKerberizedMetastore() {
     Map<String, String> entry = new HashMap<>(realm.metastoreSettings());
     entry.put("hcatalog.table", scenario.name());
@@ -382,6 +387,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void krb5FileWithoutARealmIsNamedAsTheCause(@TempDir Path folder) throws Exception {
     Path empty = Files.createFile(folder.resolve("krb5.conf"));
     CommandLine commandLine = new CommandLine(folder, "-Djava.security.krb5.conf=" + empty);
@@ -393,6 +399,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void faultyLoginIsRefusedOnTheKeyAtFault() {
     Config<Sink> sink = sink("first");
 
@@ -421,6 +428,7 @@ class KerberosIT {
   }
 
   @Test
+  @Tag("long")
   void bootstrapServerThatHangsUpIsRefusedWithBothCauses() {
     Config<Sink> sink = scenario.sink().at(realm.hbase().bootstrapSettings());
 

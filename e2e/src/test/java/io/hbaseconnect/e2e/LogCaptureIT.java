@@ -28,15 +28,19 @@ import org.apache.hadoop.hbase.replication.ReplicationPeerConfig;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /**
  * The source as a replication peer. Sweeps are a day apart unless a test needs them, so that they
  * hide nothing.
  */
 @EndToEnd
+@Order(EndToEnd.EARLY)
+@ResourceLock(Peers.LOCK)
 class LogCaptureIT {
   private static final byte[] FAMILY = {'d'};
   private static final byte[] VALUE = {'v'};
@@ -68,7 +72,7 @@ class LogCaptureIT {
 
   @AfterEach
   void removePeers() {
-    scenario.worker().rest().connectors().forEach(scenario.worker().rest()::delete);
+    scenario.deleteConnectors();
     peers.close();
   }
 
@@ -163,7 +167,6 @@ class LogCaptureIT {
   }
 
   @Test
-  @Tag("long")
   void busyRegionIsNotScannedAndAWriteThatSkipsTheLogIsSwept() {
     Source source = deployed(config.with("reconcile.interval.ms", 15_000).with("tasks.max", 1), 2);
     Stopwatch watch = Stopwatch.createStarted();
@@ -191,7 +194,6 @@ class LogCaptureIT {
   }
 
   @Test
-  @Tag("long")
   void largePutThatTheLogAnnouncesEarlyArrivesWhole() {
     Source source =
         deployed(config.with("mapping.columns", "kafka.key :key string, v d:v string"), 2);
@@ -208,7 +210,6 @@ class LogCaptureIT {
   }
 
   @Test
-  @Tag("long")
   void subTableGetsEachCellOnceAndABackDatedOne() {
     Source source =
         deployed(
@@ -244,7 +245,6 @@ class LogCaptureIT {
   }
 
   @Test
-  @Tag("long")
   void restartRepeatsNothingThatTheLogHasBrought() {
     Source source = deployed(config, 2);
     table.put("{b: {'d:v': 'new'}}").delete("z");
@@ -263,7 +263,6 @@ class LogCaptureIT {
   }
 
   @Test
-  @Tag("long")
   void filterWithdrawsARowUnderTheLogToo() {
     Source source = deployed(config.with("filter.conditions", "v != hidden"), 2);
 

@@ -31,9 +31,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** The replication peer lives only while it does the cluster no harm. */
 @EndToEnd
+@ResourceLock(Peers.LOCK)
 class PeerIT {
   private static final String POLLS = "brings no log, so the source polls";
 
@@ -64,7 +66,7 @@ class PeerIT {
 
   @AfterEach
   void removePeers() {
-    scenario.worker().rest().connectors().forEach(scenario.worker().rest()::delete);
+    scenario.deleteConnectors();
     peers.close();
   }
 
@@ -308,7 +310,6 @@ class PeerIT {
   }
 
   @Test
-  @Tag("long")
   void connectorThatFailsTakesItsPeerAlong() {
     Source source =
         config

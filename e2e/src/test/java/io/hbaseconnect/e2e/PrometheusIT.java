@@ -32,9 +32,11 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** The shipped monitoring files, in the real exporter on a worker and in a real Prometheus. */
 @EndToEnd
+@ResourceLock(Peers.LOCK)
 class PrometheusIT {
   private static final String INSTALLED = "io.hbaseconnect.e2e.fixture.Prometheus#isInstalled";
   private static final Project PROJECT = Project.current();

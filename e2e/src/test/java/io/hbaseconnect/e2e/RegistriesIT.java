@@ -4,6 +4,7 @@ import static io.hbaseconnect.e2e.fixture.Table.family;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Maps;
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.AvroTopic;
 import io.hbaseconnect.e2e.fixture.CommandLine;
 import io.hbaseconnect.e2e.fixture.Config;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The recipes of the manual's page on registries, with Apicurio's converters and its registry. */
 @EndToEnd
+@Alone
 class RegistriesIT {
   private static final String AVRO_SOURCE = "Avro out of HBase";
   private static final String ORDER =

@@ -48,6 +48,7 @@ class SandboxIT {
   }
 
   @Test
+  @Tag("long")
   void workerThatDiesOnStartIsReportedWithItsLog(Scenario scenario) {
     try (Worker worker = scenario.sandbox().addWorker()) {
       worker.configure(options -> options.with("offset.flush.interval.ms", "soon"));
@@ -83,6 +84,7 @@ class SandboxIT {
   }
 
   @Test
+  @Tag("long")
   void standaloneWorkerStartsAndIsStoppedByConnectsHookAlone(Scenario scenario) {
     Worker worker = scenario.startStandaloneWorker();
     assertThat(worker.rest().connectors()).isEmpty();

@@ -2,12 +2,14 @@ package io.hbaseconnect.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Message;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.e2e.fixture.Topic;
+import io.hbaseconnect.e2e.fixture.Workload;
 import io.hbaseconnect.sandbox.server.Worker;
 import java.time.Duration;
 import java.util.Collections;
@@ -53,6 +55,7 @@ class SinkCrashIT {
   }
 
   @Test
+  @Alone
   void killedWorkerAndRebalancesLoseAndDoubleNothing(Scenario scenario) {
     try (SinkLoad load = new SinkLoad(scenario, SEED, config -> config)) {
       load.awaitWrites();
@@ -163,7 +166,8 @@ class SinkCrashIT {
   }
 
   private static Stream<Long> metric(Scenario scenario, String name) {
-    return scenario.worker().beans().read("io.hbaseconnect:type=sink,*").values().stream()
+    String beans = "io.hbaseconnect:type=sink,connector=" + scenario.name() + "*,*";
+    return scenario.worker().beans().read(beans).values().stream()
         .map(bean -> (Long) bean.get(name));
   }
 }

@@ -2,6 +2,7 @@ package io.hbaseconnect.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.HeldWrites;
@@ -114,7 +115,7 @@ class SinkDeliveryIT {
   }
 
   @Test
-  @Tag("long")
+  @Alone
   void taskThatWakesAfterItsSessionWritesNothingStale(Scenario scenario) {
     scenario.topic().send("k", "{a: 'first'}");
     Config<Sink> config = scenario.sink();
@@ -138,6 +139,7 @@ class SinkDeliveryIT {
   }
 
   @Test
+  @Alone
   void taskThatWakesTakesBackARowThatWasDeletedAndCompactedAway(
       Scenario scenario, @TempDir Path folder) throws IOException {
     Table table = scenario.table().create("d");
@@ -311,7 +313,8 @@ class SinkDeliveryIT {
   }
 
   private static long metric(Scenario scenario, String name) {
-    return scenario.worker().beans().read("io.hbaseconnect:type=sink,*").values().stream()
+    String beans = "io.hbaseconnect:type=sink,connector=" + scenario.name() + "*,*";
+    return scenario.worker().beans().read(beans).values().stream()
         .mapToLong(bean -> (Long) bean.get(name))
         .sum();
   }

@@ -9,6 +9,7 @@ import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.e2e.fixture.Table;
 import io.hbaseconnect.e2e.fixture.Topic;
+import io.hbaseconnect.e2e.fixture.Workload;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.FutureTask;

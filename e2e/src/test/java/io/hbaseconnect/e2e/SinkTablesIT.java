@@ -3,6 +3,7 @@ package io.hbaseconnect.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Message;
@@ -172,6 +173,7 @@ class SinkTablesIT {
   }
 
   @Test
+  @Alone
   void offsetIsNotCommittedBeforeHBaseHasTheRecord(Scenario scenario) {
     scenario.topic().send("before", "{a: '1'}");
     Sink sink = scenario.sink().deploy().awaitCommitted();

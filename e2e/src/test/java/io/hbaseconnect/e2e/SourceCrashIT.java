@@ -2,6 +2,7 @@ package io.hbaseconnect.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Json;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EndToEnd
 class SourceCrashIT {
   @Test
+  @Alone
   void topicMirrorsTheTableThroughAKillASplitAMergeAndACompaction(Scenario scenario) {
     try (SourceLoad load = new SourceLoad(scenario)) {
       Table table = scenario.table();
@@ -144,6 +146,7 @@ class SourceCrashIT {
 
   /** Version 1 has no certain part, so here only the shipped worker's isolation level helps. */
   @Test
+  @Alone
   void abortedOffsetOfVersionOneSkipsNoRowOnceExactlyOnceIsTurnedOff(Scenario scenario) {
     scenario.table().create("d").put("{a: {'d:a@1': 'a'}, z: {'d:z@1': 'z'}}");
     scenario.worker().stop();

@@ -72,15 +72,10 @@ final class SourceLoad implements AutoCloseable {
 
   /** Returns once the source has sent more, so that the next disturbance meets it at work. */
   void awaitTraffic(Source source) {
-    awaitTraffic(source, Duration.ofSeconds(90));
-  }
-
-  void awaitTraffic(Source source, Duration limit) {
     int written = changes.get();
     int sent = scenario.output().messages().size();
     source
         .await()
-        .atMost(limit)
         .until(
             () ->
                 writer.isDone()

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Json;
@@ -244,6 +245,7 @@ class SourceReadingIT {
   }
 
   @Test
+  @Alone
   void newTableIsPickedUpAndADisabledOneWaitedFor(Scenario scenario) {
     Source source =
         text(scenario)
@@ -287,6 +289,7 @@ class SourceReadingIT {
   }
 
   @Test
+  @Alone
   void connectorThatFailsClosesItsConnection(Scenario scenario) {
     String closed = "Connection has been closed by";
     Source source =

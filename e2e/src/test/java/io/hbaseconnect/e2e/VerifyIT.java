@@ -27,12 +27,14 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code verify}, {@code resend} and {@code status} beside running connectors. */
 @EndToEnd
+@Order(EndToEnd.EARLY)
 class VerifyIT {
   @TempDir static Path folder;
 
@@ -155,7 +157,6 @@ class VerifyIT {
   }
 
   @Test
-  @Tag("long")
   void whatCannotBeJudgedIsNeverEqual(Scenario scenario) throws Exception {
     Verifier verifier = new Verifier(commandLine, scenario);
     scenario.topic().send("a", "{n: 1}").send("a", "{n: 2}").send(Message.text("b", "not JSON"));
@@ -183,7 +184,6 @@ class VerifyIT {
   }
 
   @Test
-  @Tag("long")
   void badRecordSpoilsOnlyItsOwnTableAndOnlyUntilTheSinkHasSkippedIt(Scenario scenario)
       throws Exception {
     Table other = scenario.table(scenario.name() + "_other");
@@ -214,7 +214,6 @@ class VerifyIT {
   }
 
   @Test
-  @Tag("long")
   void extraRowIsRemovedOnlyWhenConfirmedAndNoBadRecordCanHaveWrittenIt(Scenario scenario)
       throws Exception {
     scenario.topic().send("a", "{v: 1}").send(Message.text("b", "not JSON"));
@@ -273,7 +272,6 @@ class VerifyIT {
   }
 
   @Test
-  @Tag("long")
   void changeEventsWithMapsAndTimestampsAreJudgedAsTheSinkWritesThem(Scenario scenario)
       throws Exception {
     scenario
@@ -324,7 +322,6 @@ class VerifyIT {
   }
 
   @Test
-  @Tag("long")
   void repairSparesForeignCellsAndRowsThatATruncateHasRemoved(Scenario scenario) throws Exception {
     String record =
         "{database: 'shop', table: 'parts', pkNames: ['id'], isDdl: %s, type: '%s', data: %s}";
@@ -346,7 +343,6 @@ class VerifyIT {
   }
 
   @Test
-  @Tag("long")
   void topicThatHasKeptItsKeysIsNotTakenForWrong(Scenario scenario) throws Exception {
     scenario.table().create("d").put("{a: {'d:v@1': '1'}}");
     Config<Source> config = scenario.source().withJsonKeys(false);

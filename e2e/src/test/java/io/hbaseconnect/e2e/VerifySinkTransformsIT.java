@@ -196,7 +196,6 @@ class VerifySinkTransformsIT {
   }
 
   @Test
-  @Tag("long")
   void numbersThatADoubleTakesForOneAreNeverEqual() throws Exception {
     scenario.topic().send(Message.text("a", "{\"n\": 1234567890123456.11}"));
     Config<Sink> rounding =
@@ -236,7 +235,6 @@ class VerifySinkTransformsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"null", "drop"})
-  @Tag("long")
   void rowStaysWhoseLookupNoLongerFindsItsKey(String onMissing) throws Exception {
     Table names =
         scenario.table(scenario.name() + "_names").create("d").put("{'1': {'d:n': 'one'}}");

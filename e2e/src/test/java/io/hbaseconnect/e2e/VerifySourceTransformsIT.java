@@ -100,7 +100,6 @@ class VerifySourceTransformsIT {
   }
 
   @Test
-  @Tag("long")
   void deleteThatAFilterDropsIsNotJudgedAndAChangeStillIs() throws Exception {
     Config<Source> config =
         plain
@@ -187,7 +186,6 @@ class VerifySourceTransformsIT {
   }
 
   @Test
-  @Tag("long")
   void tablesThatShareATopicWithoutTheirHeaderAreNotRepaired() throws Exception {
     Table other = scenario.table(scenario.name() + "_other").create("d").put("{z: {'d:v': '9'}}");
     Config<Source> config =

@@ -3,6 +3,7 @@ package io.hbaseconnect.e2e.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
 import io.hbaseconnect.e2e.fixture.Scenario;
@@ -29,6 +30,7 @@ class MirrorIT {
   private static final int ROUNDS = Integer.getInteger("mirror.rounds", 1);
 
   @Test
+  @Alone
   void mariaDbThroughDebezium(Scenario scenario) {
     assumeTrue(MariaDb.isInstalled(), "MariaDB is not installed");
     try (MariaDb database = mariaDb(scenario)) {

@@ -1,8 +1,11 @@
 package io.hbaseconnect.sandbox.client;
 
 import static io.hbaseconnect.sandbox.SandboxException.attempt;
+import static java.lang.management.ManagementFactory.MEMORY_MXBEAN_NAME;
+import static java.lang.management.ManagementFactory.newPlatformMXBeanProxy;
 
 import java.io.IOException;
+import java.lang.management.MemoryMXBean;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
@@ -29,6 +32,18 @@ public record Beans(String address) {
     return ask(
         bean,
         server -> ((Number) server.getAttribute(new ObjectName(bean), attribute)).longValue());
+  }
+
+  /** The bytes of heap that are in use after a full collection. */
+  public long liveHeap() {
+    return ask(
+        MEMORY_MXBEAN_NAME,
+        server -> {
+          MemoryMXBean memory =
+              newPlatformMXBeanProxy(server, MEMORY_MXBEAN_NAME, MemoryMXBean.class);
+          memory.gc();
+          return memory.getHeapMemoryUsage().getUsed();
+        });
   }
 
   /** Bean name to attribute to value, for a pattern such as {@code kafka.connect:type=*,*}. */

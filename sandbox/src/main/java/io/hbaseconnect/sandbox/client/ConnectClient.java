@@ -102,6 +102,11 @@ public final class ConnectClient {
     call("POST", path(connector, "/tasks/0/restart"), null);
   }
 
+  /** Restarts the connector if it has failed, and each task that has. */
+  public void restartFailed(String connector) {
+    call("POST", path(connector, "/restart?includeTasks=true&onlyFailed=true"), null);
+  }
+
   /** An array of {@code {partition, offset}}. */
   public JsonNode offsets(String connector) {
     return call("GET", path(connector, "/offsets"), null).path("offsets");
@@ -149,7 +154,10 @@ public final class ConnectClient {
       try {
         return send(method, path, body);
       } catch (RestException e) {
-        if (e.status() != REBALANCING || attempt == ATTEMPTS) {
+        boolean rebalancing =
+            e.status() == REBALANCING
+                || String.valueOf(e.getMessage()).contains("rebalance is expected");
+        if (!rebalancing || attempt == ATTEMPTS) {
           throw e;
         }
         perform("wait for a rebalance", () -> Thread.sleep(200));

@@ -48,6 +48,10 @@ public final class HBaseNode extends Server {
     return "localhost:" + port;
   }
 
+  public int port() {
+    return port;
+  }
+
   @Override
   Program prepare(Map<String, String> overrides) {
     Map<String, String> settings = HBaseDefaults.settings(folder());
