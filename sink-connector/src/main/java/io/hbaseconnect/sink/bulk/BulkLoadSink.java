@@ -3,11 +3,8 @@ package io.hbaseconnect.sink.bulk;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.hbaseconnect.common.connection.HBaseClient;
-import io.hbaseconnect.common.connection.HBaseFailure;
 import io.hbaseconnect.sink.buffer.BufferedChange;
 import io.hbaseconnect.sink.buffer.FlushMode;
-import io.hbaseconnect.sink.sort.CellResolver;
-import io.hbaseconnect.sink.sort.StagedCell;
 import io.hbaseconnect.sink.table.TableFamilies;
 import io.hbaseconnect.sink.table.WritePolicy;
 import io.hbaseconnect.sink.write.MutationSink;
@@ -19,23 +16,13 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.BooleanSupplier;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Delete;
-import org.apache.hadoop.hbase.client.TableDescriptor;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.apache.kafka.connect.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Takes one table's changes to HBase in files while the task is far behind, and else hands them to
@@ -48,8 +35,6 @@ import org.slf4j.LoggerFactory;
  * go as puts, which wait or fail if the cause concerns them too.
  */
 public final class BulkLoadSink implements TableSink {
-  private static final Logger log = LoggerFactory.getLogger(BulkLoadSink.class);
-
   /** A crash or a rebalance repeats at most so much gathering. */
   private static final Duration LONGEST_GATHERING = Duration.ofMinutes(5);
 
@@ -59,15 +44,10 @@ public final class BulkLoadSink implements TableSink {
   /** The lag is that of the fetch, so some polls are still to come when it reaches none. */
   private static final Duration LAST_POLLS = Duration.ofMillis(300);
 
-  /** A load is tried again for so long, as a region may be splitting or moving. */
-  private static final Duration PATIENCE = Duration.ofSeconds(30);
-
-  private static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
-
   private static final long LOOK_NANOS = MILLISECONDS.toNanos(20);
 
   private final TableName table;
-  private final MutationSink puts;
+  private final TableSink puts;
   private final Backfill backfill;
   private final LoadTarget target;
   private final TableFamilies families;
@@ -81,11 +61,9 @@ public final class BulkLoadSink implements TableSink {
   /** Whether files can be written for a topic's changes, once the table has been looked at. */
   private final Map<WritePolicy, CompletableFuture<Boolean>> prepared = new HashMap<>();
 
-  private @Nullable CompletableFuture<CellResolver.Times> times;
-  private @Nullable CompletableFuture<Integer> writing;
-  private @Nullable Long failingSince;
-  private long nextAttempt;
-  private long doubtlessAt;
+  /** Of the first load, once the puts before it are written. */
+  private @Nullable LoadWriter writer;
+
   private long restUntil;
   private long behindAt;
 
@@ -98,15 +76,32 @@ public final class BulkLoadSink implements TableSink {
       TableFamilies families,
       TableMetrics metrics,
       WriteContext context) {
+    this(
+        table,
+        puts,
+        backfill,
+        new HBaseLoadTarget(client, table, clocks, backfill, puts::latestTimestamp),
+        families,
+        metrics,
+        context);
+  }
+
+  BulkLoadSink(
+      TableName table,
+      TableSink puts,
+      Backfill backfill,
+      LoadTarget target,
+      TableFamilies families,
+      TableMetrics metrics,
+      WriteContext context) {
     this.table = table;
     this.puts = puts;
     this.backfill = backfill;
     this.families = families;
     this.metrics = metrics;
     this.context = context;
-    target = new LoadTarget(client, table, clocks);
+    this.target = target;
     restUntil = now();
-    nextAttempt = now();
   }
 
   @Override
@@ -136,28 +131,7 @@ public final class BulkLoadSink implements TableSink {
   @Override
   public void collect() {
     puts.collect();
-    CompletableFuture<?> attempt = writing != null ? writing : times;
-    if (attempt == null || !attempt.isDone()) {
-      return;
-    }
-    Load load = loads.getFirst();
-    Throwable failure = failure(attempt);
-    if (failure != null) {
-      // Neither a time-out nor one region's failure stops the calls to the other regions.
-      load.cancelWriting();
-    }
-    if (load.isWhollyRevoked()) {
-      finish();
-    } else if (failure != null) {
-      times = writing == null ? null : times;
-      writing = null;
-      failed(failure);
-    } else if (writing != null) {
-      log.info(
-          "{} changes are bulk-loaded into table {}, in {} files.",
-          load.changes().count(),
-          table,
-          writing.join());
+    if (writer != null && writer.collect()) {
       finish();
     }
   }
@@ -171,13 +145,11 @@ public final class BulkLoadSink implements TableSink {
     metrics.gathered(Load.changesOf(loads));
     Load first = loads.peekFirst();
     puts.dispatch(first == null ? mode : FlushMode.IMMEDIATE);
-    if (first != null
-        && !first.isOpen()
-        && writing == null
-        && puts.isIdle()
-        && !backfill.isGivenUp()
-        && now() - nextAttempt >= 0) {
-      write(first);
+    if (first != null && !first.isOpen() && puts.isIdle() && !backfill.isGivenUp()) {
+      writer = writer != null ? writer : new LoadWriter(first, table, target, backfill, context);
+      if (writer.advance()) {
+        finish();
+      }
     }
   }
 
@@ -226,8 +198,7 @@ public final class BulkLoadSink implements TableSink {
 
   @Override
   public boolean writesRevoked() {
-    return puts.writesRevoked()
-        || (writing != null && !writing.isDone() && !loads.getFirst().revoked().isEmpty());
+    return puts.writesRevoked() || (writer != null && writer.writesRevoked());
   }
 
   @Override
@@ -256,61 +227,13 @@ public final class BulkLoadSink implements TableSink {
     try {
       load.changes().spill();
     } catch (ConnectException e) {
-      backfill.giveUp(LoadFailures.kind(e), reason(e));
-    }
-  }
-
-  /**
-   * The lease is checked after the timestamps have passed, so those of any later owner are newer.
-   */
-  private void write(Load load) {
-    if (load.isWhollyRevoked()) {
-      finish();
-    } else if (times == null) {
-      long after = puts.latestTimestamp();
-      times = backfill.inBackground(() -> target.reserveTimes(load, after));
-      doubtlessAt = now();
-    } else if (!times.isDone()
-        || times.isCompletedExceptionally()
-        || !context.lease().isValid(now())) {
-      doubtlessAt = now();
-    } else if (context.lease().isConfirmed(now())) {
-      CellResolver.Times reserved = times.join();
-      Iterator<StagedCell> cells = load.ownedCells();
-      BooleanSupplier cancelled = load.cancellation();
-      writing =
-          backfill.inBackground(
-              () -> backfill.loader().load(table, cells, reserved, load::holdsData, cancelled));
-    } else if (now() - doubtlessAt > PATIENCE.toNanos()) {
-      backfill.giveUp(
-          "silent group",
-          "The task has seen no answer of its consumer group for "
-              + PATIENCE.toSeconds()
-              + " s, so its partitions may have another owner. Check that Kafka is up, and that no"
-              + " other consumer has the task's client.id.");
-    }
-  }
-
-  private void failed(Throwable failure) {
-    doubtlessAt = now();
-    if (failure instanceof CancellationException) {
-      log.debug("A partition has gone, so the files for table {} are written again.", table);
-      return;
-    }
-    long since = failingSince == null ? now() : failingSince;
-    failingSince = since;
-    nextAttempt = now() + RETRY_PAUSE.toNanos();
-    if (!passes(failure) || now() - since > PATIENCE.toNanos()) {
-      backfill.giveUp(LoadFailures.kind(failure), reason(failure));
+      backfill.giveUp(LoadFailures.kind(e), LoadFailures.reason(table, e));
     }
   }
 
   private void finish() {
     Load load = loads.removeFirst();
-    times = null;
-    writing = null;
-    failingSince = null;
-    nextAttempt = now();
+    writer = null;
     if (!load.isWhollyRevoked()) {
       load.acknowledge();
       metrics.loaded(load.changes().count());
@@ -329,58 +252,21 @@ public final class BulkLoadSink implements TableSink {
   private boolean isPrepared(BufferedChange change) {
     CompletableFuture<Boolean> look =
         prepared.computeIfAbsent(
-            change.policy(), policy -> backfill.inBackground(() -> prepare(policy)));
-    Throwable failure = failure(look);
+            change.policy(), policy -> target.prepare(policy, loadable::noteMarker));
+    Throwable failure = LoadFailures.of(look);
     if (failure != null) {
       prepared.remove(change.policy());
-      if (passes(failure)) {
-        restUntil = now() + RETRY_PAUSE.toNanos();
-        backfill.report(LoadFailures.kind(failure), reason(failure));
+      if (LoadFailures.passes(failure)) {
+        restUntil = now() + LoadFailures.RETRY_PAUSE.toNanos();
+        backfill.report(LoadFailures.kind(failure), LoadFailures.reason(table, failure));
       } else {
-        backfill.rest(LoadFailures.kind(failure), reason(failure));
+        backfill.rest(LoadFailures.kind(failure), LoadFailures.reason(table, failure));
       }
     }
     return look.isDone() && !look.isCompletedExceptionally() && look.join();
   }
 
-  private boolean prepare(WritePolicy policy) {
-    Optional<TableDescriptor> descriptor = target.describe();
-    Optional<String> obstacle =
-        descriptor.isEmpty()
-            ? Optional.of("The user lacks the right to create (C) on table " + table + ".")
-            : RegionFiles.obstacle(descriptor.get());
-    obstacle.ifPresent(reason -> log.warn("{} So it gets puts, and no bulk loads.", reason));
-    if (obstacle.isEmpty()) {
-      backfill.loader().requireStaging(Optional.of(table));
-    }
-    if (obstacle.isEmpty() && descriptor.orElseThrow().hasColumnFamily(policy.guard().family())) {
-      target.forEachMarkedRow(policy.guard().family(), loadable::noteMarker);
-    }
-    return obstacle.isEmpty();
-  }
-
   private long now() {
     return context.ticker().read();
-  }
-
-  /** Only the connector's own messages are known to hold nothing of a record. */
-  private String reason(Throwable failure) {
-    Throwable worded =
-        failure instanceof KafkaException
-            ? failure
-            : HBaseFailure.of("bulk-load table " + table, failure);
-    return String.valueOf(worded.getMessage());
-  }
-
-  private static boolean passes(Throwable failure) {
-    return failure instanceof RetriableException
-        || (failure instanceof HBaseFailure sorted
-            && sorted.verdict() == HBaseFailure.Verdict.RETRY);
-  }
-
-  private static @Nullable Throwable failure(CompletableFuture<?> work) {
-    Throwable failure =
-        work.isCompletedExceptionally() ? work.handle((result, error) -> error).join() : null;
-    return failure instanceof CompletionException ? failure.getCause() : failure;
   }
 }

@@ -5,12 +5,20 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.connect.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides how long a task does without loads after one has failed. Each further failure doubles the
  * time, as a load that is given up was gathered in vain. Times are by the task's ticker.
  */
 final class LoadFailures {
+  static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
+
   private static final Duration FIRST_REST = Duration.ofMinutes(5);
   private static final int MOST_DOUBLINGS = 6;
 
@@ -36,6 +44,28 @@ final class LoadFailures {
     return failure instanceof HBaseFailure sorted
         ? sorted.verdict().name()
         : failure.getClass().getName();
+  }
+
+  /** Only the connector's own messages are known to hold nothing of a record. */
+  static String reason(TableName table, Throwable failure) {
+    Throwable worded =
+        failure instanceof KafkaException
+            ? failure
+            : HBaseFailure.of("bulk-load table " + table, failure);
+    return String.valueOf(worded.getMessage());
+  }
+
+  static boolean passes(Throwable failure) {
+    return failure instanceof RetriableException
+        || (failure instanceof HBaseFailure sorted
+            && sorted.verdict() == HBaseFailure.Verdict.RETRY);
+  }
+
+  /** Null while the work is under way, and once it has succeeded. */
+  static @Nullable Throwable of(CompletableFuture<?> work) {
+    Throwable failure =
+        work.isCompletedExceptionally() ? work.handle((result, error) -> error).join() : null;
+    return failure instanceof CompletionException ? failure.getCause() : failure;
   }
 
   void loaded() {
