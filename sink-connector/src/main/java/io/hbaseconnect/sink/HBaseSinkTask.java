@@ -33,7 +33,7 @@ public final class HBaseSinkTask extends SinkTask {
   public void start(Map<String, String> settings) {
     SinkConfig config = new SinkConfig(settings);
     SinkConfigWarnings.of(config).forEach(warning -> log.warn("{}", warning));
-    sink = new RunningSink(config, Integer.parseInt(settings.getOrDefault(NUMBER, "0")), context);
+    sink = RunningSink.start(config, Integer.parseInt(settings.getOrDefault(NUMBER, "0")), context);
   }
 
   @Override

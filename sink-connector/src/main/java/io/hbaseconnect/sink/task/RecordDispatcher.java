@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
  * Routes records, and leads them into the pipeline in their order. They wait here while it is full
  * or HBase is away.
  */
-final class RecordDispatcher {
+final class RecordDispatcher implements RecordQueue {
   private static final Logger log = LoggerFactory.getLogger(RecordDispatcher.class);
 
   /** Where records are counted for which {@code table.name.expression} has given no table. */
@@ -100,20 +100,23 @@ final class RecordDispatcher {
     absence = pipeline.newAbsence();
   }
 
-  void add(TrackedRecord tracked) {
+  @Override
+  public void add(TrackedRecord tracked) {
     waiting.addLast(new Waiting(tracked));
   }
 
-  boolean isEmpty() {
+  @Override
+  public boolean isEmpty() {
     return waiting.isEmpty();
   }
 
-  void dropRevoked() {
+  @Override
+  public void dropRevoked() {
     waiting.removeIf(record -> record.tracked.tracker().isRevoked());
   }
 
-  /** Passes on as many records as the pipeline takes. */
-  void advance() {
+  @Override
+  public void advance() {
     if (failing && !beforeFailure.getAsBoolean()) {
       return;
     }

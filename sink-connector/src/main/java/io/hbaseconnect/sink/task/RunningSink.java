@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -50,9 +51,9 @@ public final class RunningSink implements AutoCloseable {
   private final SinkTaskContext context;
   private final boolean autoflush;
   private final KafkaRecordReporter reporter;
-  private final SinkPipeline pipeline;
-  private final RecordDispatcher dispatcher;
-  private final Ticker ticker = Ticker.systemTicker();
+  private final TableWrites pipeline;
+  private final RecordQueue dispatcher;
+  private final Ticker ticker;
   private final PartitionLease lease;
   private final Map<TopicPartition, PartitionOffsetTracker> trackers = new HashMap<>();
 
@@ -64,17 +65,40 @@ public final class RunningSink implements AutoCloseable {
   private boolean paused;
   private int smallPolls = 2;
 
-  public RunningSink(SinkConfig config, int task, SinkTaskContext context) {
-    this.context = context;
-    lease =
+  public static RunningSink start(SinkConfig config, int task, SinkTaskContext context) {
+    Ticker ticker = Ticker.systemTicker();
+    PartitionLease lease =
         new PartitionLease(
             config.session(), new ConsumerBeans(config.name(), task)::heartbeats, ticker.read());
-    autoflush = config.autoflush();
     RetryBackoff backoff = new RetryBackoff(config.connection().retryTimeoutMillis(), ticker);
-    reporter = new KafkaRecordReporter(config, context.errantRecordReporter());
-    pipeline = new SinkPipeline(config, task, reporter, backoff, lease, ticker);
-    dispatcher =
-        new RecordDispatcher(config, pipeline, backoff, lease, ticker, this::finishEarlierRecords);
+    KafkaRecordReporter reporter = new KafkaRecordReporter(config, context.errantRecordReporter());
+    SinkPipeline pipeline = new SinkPipeline(config, task, reporter, backoff, lease, ticker);
+    return new RunningSink(
+        config.autoflush(),
+        context,
+        ticker,
+        lease,
+        reporter,
+        pipeline,
+        beforeFailure ->
+            new RecordDispatcher(config, pipeline, backoff, lease, ticker, beforeFailure));
+  }
+
+  RunningSink(
+      boolean autoflush,
+      SinkTaskContext context,
+      Ticker ticker,
+      PartitionLease lease,
+      KafkaRecordReporter reporter,
+      TableWrites pipeline,
+      Function<BooleanSupplier, RecordQueue> newDispatcher) {
+    this.autoflush = autoflush;
+    this.context = context;
+    this.ticker = ticker;
+    this.lease = lease;
+    this.reporter = reporter;
+    this.pipeline = pipeline;
+    dispatcher = newDispatcher.apply(this::finishEarlierRecords);
     context.timeout(PartitionLease.HEARTBEAT.toMillis());
   }
 

@@ -56,7 +56,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** All of a task's tables, which share one bounded buffer. Only the task's thread may use it. */
-final class SinkPipeline implements AutoCloseable {
+final class SinkPipeline implements TableWrites {
   private static final Logger log = LoggerFactory.getLogger(SinkPipeline.class);
 
   /** Room for a few batches under way and the next, whose records outweigh their cells. */
@@ -195,8 +195,8 @@ final class SinkPipeline implements AutoCloseable {
             context.ticker().read()));
   }
 
-  /** As {@link TablePipeline#storeMoves}. */
-  void storeMoves() {
+  @Override
+  public void storeMoves() {
     targets.values().forEach(target -> target.pipeline.storeMoves());
   }
 
@@ -229,37 +229,41 @@ final class SinkPipeline implements AutoCloseable {
     return weight >= capacity || saturated;
   }
 
-  void polled() {
+  @Override
+  public void polled() {
     if (backfill != null) {
       backfill.polled();
     }
   }
 
-  boolean isLoading() {
+  @Override
+  public boolean isLoading() {
     return backfill != null && backfill.isLoading();
   }
 
-  boolean isGatheringLoad() {
+  @Override
+  public boolean isGatheringLoad() {
     return backfill != null && backfill.isGathering();
   }
 
-  /** As {@link Backfill#isGivenUp}. */
-  boolean mustRewind() {
+  @Override
+  public boolean mustRewind() {
     return backfill != null && backfill.isGivenUp();
   }
 
-  /** The records that come again must win over their first writes, as after a rebalance. */
-  void rewound() {
+  @Override
+  public void rewound() {
     requireNonNull(backfill).rewound();
     assigned();
   }
 
-  boolean isIdle() {
+  @Override
+  public boolean isIdle() {
     return rejections.isEmpty() && sinks.stream().allMatch(TableSink::isIdle);
   }
 
-  /** Takes in answers and sends what is due, without waiting. */
-  void pump(FlushMode mode) {
+  @Override
+  public void pump(FlushMode mode) {
     rejections.run();
     saturated = false;
     for (TableSink sink : sinks) {
@@ -271,8 +275,8 @@ final class SinkPipeline implements AutoCloseable {
     }
   }
 
-  /** The nanoseconds after which {@link #pump} may have something to do. */
-  long nextLook() {
+  @Override
+  public long nextLook() {
     long next = rejections.isEmpty() ? Long.MAX_VALUE : MILLISECONDS.toNanos(5);
     for (TableSink sink : sinks) {
       next = Math.min(next, sink.nextLook());
@@ -285,22 +289,24 @@ final class SinkPipeline implements AutoCloseable {
     return new TableAbsence(callLimit.multipliedBy(2));
   }
 
-  /** Forgets what the partitions' last owner may have outdated. */
-  void assigned() {
+  @Override
+  public void assigned() {
     sinks.forEach(TableSink::assigned);
     targets.values().forEach(target -> target.pipeline.forget());
   }
 
-  void dropRevoked() {
+  @Override
+  public void dropRevoked() {
     sinks.forEach(TableSink::dropRevoked);
   }
 
-  boolean writesRevoked() {
+  @Override
+  public boolean writesRevoked() {
     return sinks.stream().anyMatch(TableSink::writesRevoked);
   }
 
-  /** Undoes the late writes of partitions that were lost, and waits for that. */
-  void takeBack() {
+  @Override
+  public void takeBack() {
     targets.forEach(
         (table, target) -> {
           if (target.sink != null) {
