@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.common.TopicPartition;
@@ -49,10 +50,19 @@ public final class ExpectedRow {
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and its bytes never changed.
   private record Expected(
-      byte @Nullable [] value, long timestamp, long madeAt, boolean accumulated) {}
+      byte @Nullable [] value, long timestamp, long madeAt, boolean accumulated) {
+    boolean lives() {
+      return value != null || accumulated;
+    }
+  }
 
-  /** A delete of whichever of some columns the row had. */
-  private record Deletion(Predicate<Column> columns, long timestamp) {}
+  /**
+   * A delete of whichever of some columns the row had.
+   *
+   * @param hidesLatePuts whether it also hides a later record with an earlier time. A sweep leaves
+   *     delete markers only for the cells that it finds, which {@link #cells} then holds
+   */
+  private record Deletion(Predicate<Column> columns, long timestamp, boolean hidesLatePuts) {}
 
   /**
    * A column that is not as the records leave it.
@@ -96,7 +106,7 @@ public final class ExpectedRow {
         change.action() == RowChange.Action.DELETE_FAMILIES
             ? List.<CellEdit>of()
             : change.edits()) {
-      if (edit.op() != CellEdit.Op.KEEP && timestamp >= timestamp(edit.column())) {
+      if (edit.op() != CellEdit.Op.KEEP && timestamp >= earliestVisible(edit.column())) {
         cells.put(
             edit.column(),
             new Expected(
@@ -151,9 +161,7 @@ public final class ExpectedRow {
     }
     List<WrongCell> wrong = new ArrayList<>();
     Verdict doubt = null;
-    boolean lives =
-        cells.values().stream()
-            .anyMatch(expected -> expected.value != null || expected.accumulated);
+    boolean lives = cells.values().stream().anyMatch(Expected::lives);
     Set<Column> columns = new TreeSet<>(Sets.union(cells.keySet(), stored.keySet()));
     if (lives && !stored.isEmpty()) {
       columns.removeAll(leftOut);
@@ -185,14 +193,23 @@ public final class ExpectedRow {
   }
 
   private void delete(RowChange change, long timestamp) {
-    cells
-        .entrySet()
-        .removeIf(cell -> change.touches(cell.getKey()) && cell.getValue().timestamp <= timestamp);
+    // Where the records' order decides, no put is late.
+    boolean hidesLatePuts = !change.sweeps() || timestamp == RowChange.CLOCK || change.followsLog();
+    BiPredicate<Column, Expected> deleted =
+        (column, cell) -> change.touches(column) && cell.timestamp <= timestamp;
+    if (hidesLatePuts) {
+      cells.entrySet().removeIf(cell -> deleted.test(cell.getKey(), cell.getValue()));
+    } else {
+      Expected marker = new Expected(null, timestamp, timestamp, false);
+      cells.replaceAll(
+          (column, cell) -> cell.lives() && deleted.test(column, cell) ? marker : cell);
+    }
     if (change.sweep() == null
         && change.action() != RowChange.Action.DELETE_FAMILIES
         && change.edits().stream().noneMatch(edit -> edit.op() == CellEdit.Op.KEEP)) {
-      deletions.removeIf(older -> older.timestamp <= timestamp);
-    } else if (deletions.size() == MAX_DELETIONS) {
+      deletions.removeIf(
+          older -> older.timestamp <= timestamp && (hidesLatePuts || !older.hidesLatePuts));
+    } else if (deletions.size() >= MAX_DELETIONS) {
       deletions.remove(0);
     }
     // The change is kept for its columns alone, so its values are let go.
@@ -200,19 +217,29 @@ public final class ExpectedRow {
         change.edits().stream()
             .map(edit -> edit.op() == CellEdit.Op.WRITE ? CellEdit.delete(edit.column()) : edit)
             .toList();
-    deletions.add(new Deletion(change.with(named)::touches, timestamp));
+    deletions.add(new Deletion(change.with(named)::touches, timestamp, hidesLatePuts));
   }
 
   /** Of the last record that has written or deleted a column; negative if none has. */
   private long timestamp(Column column) {
     Expected expected = cells.get(column);
-    return expected != null
+    return expected != null && expected.lives()
         ? expected.timestamp
-        : deletions.stream()
-            .filter(deletion -> deletion.columns.test(column))
-            .mapToLong(Deletion::timestamp)
-            .max()
-            .orElse(-1);
+        : Math.max(earliestVisible(column), deletedAt(column, deletion -> true));
+  }
+
+  /** The time that a record must have to change a column. */
+  private long earliestVisible(Column column) {
+    Expected expected = cells.get(column);
+    return expected != null ? expected.timestamp : deletedAt(column, Deletion::hidesLatePuts);
+  }
+
+  private long deletedAt(Column column, Predicate<Deletion> counts) {
+    return deletions.stream()
+        .filter(deletion -> counts.test(deletion) && deletion.columns.test(column))
+        .mapToLong(Deletion::timestamp)
+        .max()
+        .orElse(-1);
   }
 
   /** A tombstone without a time deletes what it finds. */

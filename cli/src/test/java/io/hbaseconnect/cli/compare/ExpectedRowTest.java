@@ -72,6 +72,16 @@ class ExpectedRowTest {
   }
 
   @Test
+  void replacementHidesALatePutOnlyOfAColumnThatItFound() {
+    apply(Action.DELETE_ROW, 5);
+    apply(Action.EDIT, 10, "found=1");
+    apply(Action.REPLACE, 20, "a=2");
+    apply(Action.EDIT, 15, "found=late", "b=late");
+    apply(Action.EDIT, 4, "c=deleted");
+    assertThat(verdict("a=2", "b=late")).isEqualTo(Verdict.EQUAL);
+  }
+
+  @Test
   void counterIsNeverEqualUntilARecordSetsIt() {
     apply(Action.INCREMENT, CLOCK, "n=1");
     assertThat(verdict("n=1")).isEqualTo(Verdict.ACCUMULATED);
