@@ -25,6 +25,7 @@
     <module>distribution</module>
     <module>sandbox/servers</module>
     <module>sandbox</module>
+    <module>conformance</module>
     <module>e2e</module>
   </modules>
 
