@@ -91,8 +91,9 @@ public final class ExpectedRow {
             ? newest(change)
             : change.followsLog() ? times.inLogOrder(change) : change.timestamp();
     if (change.followsLog()) {
-      times =
-          (change.deletes() ? times.withDelete(timestamp) : times).withRun(timestamp, timestamp);
+      times = change.deletes() ? times.withDelete(timestamp) : times;
+      // A tombstone takes the time of what it finds, which can be before the row's last write.
+      times = change.hasTimestamp() ? times.withRun(timestamp, timestamp) : times;
     }
     partitions.put(partition, times);
     if (change.sweeps()

@@ -82,6 +82,28 @@ class ExpectedRowTest {
   }
 
   @Test
+  void logOrderHoldsPastATombstoneWithoutATime() {
+    Stream.of(
+            change(Action.EDIT, 20, "a=first"),
+            change(Action.EDIT, RowChange.NEWEST, "b"),
+            change(Action.EDIT, 10, "a=last"))
+        .map(
+            plain ->
+                new RowChange(
+                    ROW,
+                    plain.action(),
+                    plain.edits(),
+                    null,
+                    plain.timestamp(),
+                    false,
+                    null,
+                    true,
+                    RowChange.FOREVER))
+        .forEach(change -> row.apply(change, new RecordPosition("t", 0, 0, 100)));
+    assertThat(verdict("a=last")).isEqualTo(Verdict.EQUAL);
+  }
+
+  @Test
   void counterIsNeverEqualUntilARecordSetsIt() {
     apply(Action.INCREMENT, CLOCK, "n=1");
     assertThat(verdict("n=1")).isEqualTo(Verdict.ACCUMULATED);
