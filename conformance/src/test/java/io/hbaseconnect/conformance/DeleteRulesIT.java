@@ -245,6 +245,11 @@ class DeleteRulesIT {
   private static int loadStart(History history) {
     List<RowChange> changes = history.changes("load");
     int start = History.LENGTH;
+    // An exact delete can bare a version beyond its family's limit, which a load drops as a flush
+    // does.
+    if (changes.stream().anyMatch(RowChange::exact)) {
+      return start;
+    }
     while (start > 4 && needsNoRead(changes.get(start - 1))) {
       start--;
     }

@@ -50,6 +50,7 @@ final class History {
   private final Random random;
   private final List<RowChange> changes = new ArrayList<>();
   private final boolean deletesExactly;
+  private final int spread;
   private long time = 10;
 
   History(String name, Timing timing, Random random) {
@@ -57,6 +58,7 @@ final class History {
     this.timing = timing;
     this.random = random;
     deletesExactly = timing == Timing.ANY_ORDER && random.nextInt(4) == 0;
+    spread = random.nextBoolean() ? 4 : 20;
     List<Shape> shapes = new ArrayList<>(List.of(Shape.values()));
     if (timing != Timing.SERVER_CLOCK) {
       shapes.removeAll(List.of(Shape.APPEND, Shape.INCREMENT));
@@ -149,7 +151,7 @@ final class History {
     time =
         switch (timing) {
           case TASK_CLOCK, SERVER_CLOCK -> RowChange.CLOCK;
-          case ANY_ORDER, LOG_ORDER -> 10 + changes.size() / 2 + random.nextInt(5);
+          case ANY_ORDER, LOG_ORDER -> 10 + changes.size() / 2 + random.nextInt(spread);
           case RISING -> time + (random.nextInt(3) == 0 ? 1 : 0);
         };
     return time;
