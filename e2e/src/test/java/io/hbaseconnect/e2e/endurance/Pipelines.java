@@ -51,7 +51,7 @@ final class Pipelines implements AutoCloseable {
                 "bulk.load.enabled", "true",
                 "bulk.load.staging.dir",
                     scenario.cluster().nameNode().fileSystem() + Gauges.STAGING,
-                "bulk.load.min.lag.records", "500"));
+                "bulk.load.min.lag.records", "50"));
     plain =
         lane(
             "plain",
@@ -96,7 +96,7 @@ final class Pipelines implements AutoCloseable {
       // A burst is loaded. The records between two bursts go as puts.
       AtomicInteger turns = new AtomicInteger();
       traffic.repeat(
-          Duration.ofMillis(500), () -> bulk.send(turns.getAndIncrement() % 50 == 0 ? 3000 : 10));
+          Duration.ofMillis(500), () -> bulk.send(turns.getAndIncrement() % 50 == 0 ? 4000 : 10));
       lanes().forEach(lane -> traffic.repeat(Duration.ofMillis(100), lane.secondWriter()::step));
       work.run();
     }
