@@ -21,6 +21,7 @@
     <excluded.long>long</excluded.long>
     <excluded.mirrors>mirrors</excluded.mirrors>
     <excluded.registries>**/Registries*IT.java</excluded.registries>
+    <excluded.upgrade>**/UpgradeIT.java</excluded.upgrade>
   </properties>
 
   <dependencies>
@@ -197,6 +198,7 @@
             <exclude>${excluded.debezium}</exclude>
             <exclude>${excluded.endurance}</exclude>
             <exclude>${excluded.registries}</exclude>
+            <exclude>${excluded.upgrade}</exclude>
           </excludes>
           <excludedGroups>${excluded.cluster},${excluded.long},${excluded.mirrors}</excludedGroups>
           <systemPropertyVariables>
@@ -275,6 +277,12 @@
       <id>registries</id>
       <properties>
         <excluded.registries>none</excluded.registries>
+      </properties>
+    </profile>
+    <profile>
+      <id>upgrade</id>
+      <properties>
+        <excluded.upgrade>none</excluded.upgrade>
       </properties>
     </profile>
   </profiles>
