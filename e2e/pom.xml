@@ -202,6 +202,7 @@
           </excludes>
           <excludedGroups>${excluded.cluster},${excluded.long},${excluded.mirrors}</excludedGroups>
           <systemPropertyVariables>
+            <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$OrderAnnotation</junit.jupiter.testclass.order.default>
             <project.root>${project.basedir}/..</project.root>
             <org.slf4j.simpleLogger.logFile>${project.build.directory}/clients.log</org.slf4j.simpleLogger.logFile>
           </systemPropertyVariables>
@@ -215,7 +216,6 @@
             <configuration>
               <groups>!(${tags.alone})</groups>
               <systemPropertyVariables>
-                <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$OrderAnnotation</junit.jupiter.testclass.order.default>
                 <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
                 <junit.jupiter.execution.parallel.mode.classes.default>concurrent</junit.jupiter.execution.parallel.mode.classes.default>
                 <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>

@@ -40,6 +40,7 @@ final class Lane {
   private final Workload work;
   private final Random random;
   private final SecondWriter secondWriter;
+  private final Set<String> sentKeys = new HashSet<>();
   private final Set<String> badRecords = new HashSet<>();
   private final Map<String, Long> lastChanges = new ConcurrentHashMap<>();
 
@@ -102,6 +103,7 @@ final class Lane {
     List<Message> messages = new ArrayList<>();
     for (Message message : work.next(count)) {
       noteChange(message.key());
+      sentKeys.add(message.key());
       messages.add(message.value() == null ? message : wrap(message.key(), message.value()));
       if (random.nextInt(200) == 0) {
         messages.add(spoiler(message.key()));
@@ -125,6 +127,11 @@ final class Lane {
                 rows.computeIfAbsent(key, unused -> new TreeMap<>())
                     .put(SecondWriter.COLUMN, value));
     return rows;
+  }
+
+  /** How many of the second writer's rows no record has named. */
+  int foreignRows() {
+    return Sets.difference(secondWriter.values().keySet(), sentKeys).size();
   }
 
   /** When a record or the second writer has last touched the row, in epoch milliseconds. */
