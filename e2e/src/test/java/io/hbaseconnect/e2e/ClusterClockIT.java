@@ -68,6 +68,19 @@ class ClusterClockIT {
   }
 
   @Test
+  void guardedDeleteFindsTheCellsThatAFasterServerHasDated() {
+    Sink sink = scenario.sink().with("replay.guard", "always").deploy();
+    send("first");
+    assertStored(sink, "first");
+
+    Placement.gather(table, slow);
+    scenario.topic().sendTombstone("z");
+
+    sink.awaitCommitted();
+    table.assertRows("{a: {'d:v': 'first'}}");
+  }
+
+  @Test
   void bulkLoadWinsOverEarlierPutsAndLosesToLaterOnes() {
     send("first");
     Sink sink =

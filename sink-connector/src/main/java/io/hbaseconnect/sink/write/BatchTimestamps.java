@@ -106,13 +106,23 @@ final class BatchTimestamps {
       return false;
     }
     Map<ServerName, ClockReading> answers = new HashMap<>();
+    // The reads may have found a moved region. The guard would skip a repeat, so this cannot wait.
+    Set<ServerName> left =
+        regions.stream().allMatch(region -> region.guarded.isEmpty())
+            ? Set.of()
+            : serversLeft(clocks.locate(keys));
     for (RegionWrites region : regions) {
       ServerName server = region.location.getServerName();
       CompletableFuture<ClockReading> call = readings.get(server);
+      List<RowWrite> marked =
+          region.guarded.stream().filter(write -> write.markedAt() >= 0).toList();
+      if (left.contains(server)) {
+        marked.forEach(write -> write.abandon(new RowWrite.Again(false)));
+      }
       try {
         if (call != null) {
           ClockReading reading = RowWrite.result(call);
-          region.guarded.forEach(write -> holdBack(write, reading.millisAt(now)));
+          marked.forEach(write -> holdBack(write, reading.millisAt(now)));
           if (!region.writes.isEmpty()) {
             answers.put(server, reading);
             stamp(region, reading.millisAt(now));
@@ -120,6 +130,10 @@ final class BatchTimestamps {
         }
       } catch (CompletionException e) {
         fail(region.writes, e);
+        // A user who may write only some columns can be refused the reading for good.
+        if (failure(e).verdict() == HBaseFailure.Verdict.RETRY) {
+          fail(marked, e);
+        }
       }
     }
     answers.forEach(
@@ -143,19 +157,25 @@ final class BatchTimestamps {
       return;
     }
     given.forEach(times::given);
-    boolean known = addressed.isDone() && !addressed.isCompletedExceptionally();
-    Set<ServerName> left = new HashSet<>();
-    for (int i = 0; i < keys.size(); i++) {
-      ServerName meant = located.join().get(i).getServerName();
-      if (!known || !meant.equals(addressed.join().get(i).getServerName())) {
-        left.add(meant);
-      }
-    }
+    Set<ServerName> left = serversLeft(addressed);
     for (RegionWrites region : regions) {
       if (left.contains(region.location.getServerName())) {
         region.writes.forEach(write -> write.misdated = true);
       }
     }
+  }
+
+  /** The servers that were asked for a row which the client may now look for elsewhere. */
+  private Set<ServerName> serversLeft(CompletableFuture<List<HRegionLocation>> now) {
+    boolean known = now.isDone() && !now.isCompletedExceptionally();
+    Set<ServerName> left = new HashSet<>();
+    for (int i = 0; i < keys.size(); i++) {
+      ServerName meant = located.join().get(i).getServerName();
+      if (!known || !meant.equals(now.join().get(i).getServerName())) {
+        left.add(meant);
+      }
+    }
+    return left;
   }
 
   /** The floors are taken first, so that a batch which overtakes this one cannot hold it back. */
@@ -205,9 +225,13 @@ final class BatchTimestamps {
 
   /** A space quota that refuses the reading may allow deletes, which the server then stamps. */
   private void fail(List<RowWrite> affected, CompletionException error) {
-    HBaseFailure failure = HBaseFailure.of("write to table " + table, error);
+    HBaseFailure failure = failure(error);
     if (!failure.is(SpaceLimitingException.class)) {
       affected.forEach(write -> write.abandon(new RowWrite.Failed(failure)));
     }
+  }
+
+  private HBaseFailure failure(CompletionException error) {
+    return HBaseFailure.of("write to table " + table, error);
   }
 }

@@ -25,6 +25,7 @@ import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.Row;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.security.AccessDeniedException;
 import org.apache.hadoop.hbase.util.Bytes;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -190,18 +191,34 @@ class InFlightBatchTest {
   @ParameterizedTest
   @CsvSource({"999, 1", "1000, 0", "6000, 0", "60000, 1"})
   void guardedWriteWaitsForAMarkerThatAFasterServerMayHaveDated(long markedAt, int calls) {
-    sendGuarded(markedAt);
+    sendGuarded(markedAt, "first");
 
     assertThat(hbase.batches).hasSize(calls);
   }
 
   @Test
-  void guardedWriteLeavesWithoutTheServersTime() {
+  void guardedWriteWaitsWhileItsServerDoesNotTellTheTime() {
     hbase.clockFailure = new TimeoutException();
 
-    sendGuarded(999);
+    sendGuarded(999, "first");
+
+    assertThat(hbase.batches).isEmpty();
+  }
+
+  @Test
+  void guardedWriteLeavesIfTheUserMayNotReadTheClock() {
+    hbase.clockFailure = new AccessDeniedException("column");
+
+    sendGuarded(999, "first");
 
     assertThat(hbase.batches).hasSize(1);
+  }
+
+  @Test
+  void guardedWriteWaitsIfItsMarkerCameFromAnotherServerThanTheTime() {
+    sendGuarded(999, "second");
+
+    assertThat(hbase.batches).isEmpty();
   }
 
   @Test
@@ -259,7 +276,7 @@ class InFlightBatchTest {
     return batch;
   }
 
-  private void sendGuarded(long markedAt) {
+  private void sendGuarded(long markedAt, String answeringServer) {
     BufferedChange put = new Changes(Map.of("replay.guard", "always")).put("a", "1", 0);
     Column marker = put.policy().guard().column(put.position());
     buffer.add(put);
@@ -271,6 +288,7 @@ class InFlightBatchTest {
             marker.qualifier(),
             markedAt,
             GuardMarker.NONE.bytes());
+    hbase.server = answeringServer;
     hbase.reads.get("a").complete(Result.create(List.of(cell)));
     batch.advance();
   }
