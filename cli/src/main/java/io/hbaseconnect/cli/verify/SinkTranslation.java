@@ -1,19 +1,19 @@
 package io.hbaseconnect.cli.verify;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import io.hbaseconnect.cli.compare.CellFormats;
 import io.hbaseconnect.common.catalog.Catalog;
 import io.hbaseconnect.common.catalog.CatalogEntry;
 import io.hbaseconnect.common.catalog.TableId;
+import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
+import io.hbaseconnect.sink.input.ColumnDrop;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.Routing;
@@ -97,7 +97,14 @@ final class SinkTranslation {
     boolean certain = records.refusalsRepeat();
     try {
       Routing routing = router.route(handed);
-      routing.findDroppedAmong(this::sourceTables);
+      routing.findDroppedAmong(() -> sourceTables(handed.topic()));
+      ColumnDrop drop = routing.columnDrop();
+      if (drop != null) {
+        for (Lane lane : lanes.getOrDefault(drop.table(), Map.of()).values()) {
+          lane.inferred.note(drop);
+          lane.inferred.storeInMemory();
+        }
+      }
       routing.truncations().forEach(truncation -> note(truncation, record));
       routing.forEachRow(
           routed -> translate(routed, lane(routed.table(), handed.topic()), changes),
@@ -136,11 +143,15 @@ final class SinkTranslation {
     }
   }
 
-  private Set<String> sourceTables() {
-    return lanes.values().stream()
+  /** Those that the catalog knows, and those that this run has met. */
+  private Set<String> sourceTables(String topic) {
+    MappingSettings mapping = config.topics().of(topic).mapping();
+    Set<String> names =
+        new HashSet<>(new Catalog(client, mapping.catalogTable()).mirroredTables(mapping.name()));
+    lanes.values().stream()
         .flatMap(ofTable -> ofTable.values().stream())
-        .flatMap(lane -> lane.inferred.entry().mirrored().keySet().stream())
-        .collect(toSet());
+        .forEach(lane -> names.addAll(lane.inferred.entry().mirrored().keySet()));
+    return names;
   }
 
   private void note(Truncation truncation, ConsumerRecord<byte[], byte[]> record) {

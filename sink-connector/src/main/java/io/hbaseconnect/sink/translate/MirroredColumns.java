@@ -44,30 +44,29 @@ final class MirroredColumns {
     String name = event.table();
     RecordPosition position = routed.position();
     MirroredTable known = inferred.mirrored(name, position.partitionName());
-    if (known.partition().equals(MirroredTable.NO_PARTITION)) {
-      if (known.truncatedAt() >= Math.max(0, position.timestamp())
-          && config.truncates() != Options.Truncates.SKIP) {
-        throw new FatalRecord(
-            "the source table "
-                + BadRecord.brief(name)
-                + " or a partition of it was dropped after this change. Move this partition's"
-                + " offset past the changes from before that, or to its end if the table is gone"
-                + " for good. To write them all the same, set "
-                + SinkKeys.TRUNCATES
-                + "=skip for this topic.");
-      }
-      known = known.in(position.partitionName());
-    }
-    boolean elsewhere = !known.partition().equals(position.partitionName());
-    if (elsewhere
-        && config.appliesTruncates()
-        && known.truncatedAt() >= Math.max(0, position.timestamp())) {
+    boolean overtaken =
+        !known.partition().equals(position.partitionName())
+            && known.truncatedAt() >= Math.max(0, position.timestamp())
+            && config.truncates() != Options.Truncates.SKIP;
+    if (overtaken
+        && (known.partition().equals(MirroredTable.NO_PARTITION) || !config.appliesTruncates())) {
+      throw new FatalRecord(
+          "the source table "
+              + BadRecord.brief(name)
+              + " or a partition of it was dropped after this change. Move this partition's"
+              + " offset past the changes from before that, or to its end if the table is gone"
+              + " for good. To write them all the same, set "
+              + SinkKeys.TRUNCATES
+              + "=skip for this topic.");
+    } else if (overtaken) {
       throw Truncation.Kind.TRUNCATE.refusal(
           name,
           "That was applied from "
               + known.partition()
               + ", and this change may be from before it.");
     }
+    known = known.in(position.partitionName());
+    boolean elsewhere = !known.partition().equals(position.partitionName());
 
     Set<String> columns = new HashSet<>();
     RecordFields.forEach(

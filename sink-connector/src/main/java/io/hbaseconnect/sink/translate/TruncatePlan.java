@@ -51,8 +51,11 @@ public final class TruncatePlan {
     boolean alone = isOnlySource(truncation, config, entry);
     boolean inherits = entry.hasInheritedRows();
     boolean holdsRows = !own.columns().isEmpty() || (inherits && alone);
-    if (!holdsRows && truncation.kind() != Truncation.Kind.TRUNCATE) {
-      if (config.envelope() == Options.Envelope.DEBEZIUM) {
+    boolean ownTopic = config.envelope() == Options.Envelope.DEBEZIUM;
+    // The rows that have come since such a statement was noted are its table's successor's.
+    boolean replayed = ownTopic && own.truncatedAt() >= Math.max(0, position.timestamp() - 1);
+    if ((!holdsRows || replayed) && truncation.kind() != Truncation.Kind.TRUNCATE) {
+      if (ownTopic) {
         // Its statements have a topic of their own, so older changes may yet come. One of the same
         // millisecond can be of the table's successor.
         inferred.note(

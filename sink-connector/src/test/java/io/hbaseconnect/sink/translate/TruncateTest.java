@@ -100,6 +100,14 @@ class TruncateTest {
         .hasMessageContainingAll("shop.users", "dropped after this change");
     assertThat(trial.restarted("on.truncate=skip").show(older)).isEqualTo("EDIT k d:a=1");
     assertThat(trial.show(insert("users", "{a: 1}", 0, 5000))).isEqualTo("EDIT k d:a=1");
+    assertThatThrownBy(
+            () -> trial.restarted("on.truncate=fail").show(insert("users", "{a: 1}", 1, 4999)))
+        .hasMessageContaining("dropped after this change");
+    assertThat(
+            TruncatePlan.of(
+                trial.truncations.get(0), statement, trial.config, trial.inferred, List.of()))
+        .as("a replay")
+        .isEmpty();
     assertThat(truncate(trial)).isEqualTo("d:a");
   }
 
