@@ -14,6 +14,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 
 /** A topic that is long enough for bulk loads, with overwrites and deletes, and what it leaves. */
 final class Backlog {
@@ -54,7 +55,10 @@ final class Backlog {
   /** The same for a sink that has used puts, and said so in one warning with these words. */
   void assertPut(Sink sink, Table table, String... words) {
     assertWritten(sink, table);
-    assertThat(warnings(" puts")).singleElement().asString().contains(words);
+    assertThat(warnings("goes on with puts|uses only puts|So it gets puts"))
+        .singleElement()
+        .asString()
+        .contains(words);
     assertThat(sink.metric("bulk-loaded")).isZero();
   }
 
@@ -63,10 +67,11 @@ final class Backlog {
     assertThat(table.rows()).isEqualTo(rows);
   }
 
-  private List<String> warnings(String words) {
+  private List<String> warnings(String regex) {
     return Splitter.on('\n')
         .splitToStream(scenario.workerLog())
-        .filter(line -> line.contains("WARN") && line.contains(words))
+        .filter(line -> line.contains("WARN"))
+        .filter(Pattern.compile(regex).asPredicate())
         .toList();
   }
 }

@@ -54,7 +54,11 @@ class SourceLargeRowsIT {
             .deploy()
             .awaitLatest("{a: {v: '1'}, z: {v: '2'}}");
     assertThat(skipping.metric("decode-errors")).isOne();
-    assertThat(scenario.workerLog().lines().filter(line -> line.contains("is skipped")))
+    assertThat(
+            scenario
+                .workerLog()
+                .lines()
+                .filter(line -> line.contains(scenario.name() + " is skipped")))
         .isNotEmpty()
         .noneMatch(line -> line.contains("large-key"));
 

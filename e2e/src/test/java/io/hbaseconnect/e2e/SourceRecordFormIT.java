@@ -70,6 +70,8 @@ class SourceRecordFormIT {
         .deploy()
         .awaitLatest("{z: {n: 1}}");
 
-    assertThat(scenario.workerLog()).contains("The row is skipped.").doesNotContain("confidential");
+    assertThat(scenario.workerLog())
+        .containsPattern(scenario.name() + ", .*The row is skipped")
+        .doesNotContain("confidential");
   }
 }

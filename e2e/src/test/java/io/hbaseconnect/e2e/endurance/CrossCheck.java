@@ -46,7 +46,7 @@ record CrossCheck(Verifier verifier, Pipelines pipelines) {
     Verifier.Result right = verify(lane.config(), lane);
     assertThat(differences(right)).as(right.out()).containsExactly(0, foreign, 0);
     assertThat(right.json().path("equal").asInt()).isPositive();
-    assertThat(right.json().path("refused").asInt()).isEqualTo(lane.badRecords());
+    assertThat(right.json().path("refused").asInt()).isPositive().isEqualTo(lane.badRecords());
     assertThat(right.json().path("unjudged").fieldNames()).toIterable().isSubsetOf("accumulated");
 
     List.of("lost", "changed-1", "changed-2").forEach(lane::sendPut);

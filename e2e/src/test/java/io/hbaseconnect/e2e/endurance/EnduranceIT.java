@@ -1,9 +1,13 @@
 package io.hbaseconnect.e2e.endurance;
 
+import static com.google.common.collect.Iterables.getLast;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multisets;
+import com.google.common.collect.TreeMultiset;
 import io.hbaseconnect.e2e.fixture.CommandLine;
 import io.hbaseconnect.e2e.fixture.HBaseProxy;
 import io.hbaseconnect.e2e.fixture.OnCluster;
@@ -51,18 +55,25 @@ class EnduranceIT {
       Worker second = scenario.startSecondWorker();
       try (Pipelines pipelines = new Pipelines(scenario, random)) {
         Faults faults = new Faults(scenario, second, proxy, pipelines, random);
-        List<Gauges> gauges = new ArrayList<>();
+        List<Gauges> gauges = Lists.newArrayList(measure(scenario, second, pipelines));
+        List<Multiset<String>> ways = new ArrayList<>(List.of(ways(scenario, second, pipelines)));
         watch.start();
         do {
           pipelines.underTraffic(() -> runRound(pipelines, faults, random));
           pipelines.judge();
           gauges.add(measure(scenario, second, pipelines));
-          say("all equals the model; " + Iterables.getLast(gauges));
+          ways.add(ways(scenario, second, pipelines));
+          say("all equals the model; " + getLast(gauges) + "; " + getLast(ways));
         } while (watch.elapsed().compareTo(LENGTH) < 0);
         say("Connect has failed tasks by itself: " + pipelines.operator().restarts());
 
-        Iterables.getLast(gauges).assertNoGrowthSince(gauges.get(0));
-        assertEachWayWasTaken(scenario, second, pipelines);
+        int rounds = gauges.size() - 1;
+        // Pools and caches fill in the first round.
+        getLast(gauges).assertNoGrowthSince(gauges.get(Math.min(1, rounds - 1)));
+        // A pipeline that had fallen back to puts or to polling for good would be right too.
+        assertThat(Multisets.difference(getLast(ways), ways.get(rounds / 2)).elementSet())
+            .as("the ways of the second half")
+            .contains("bulk loads", "log by log", "polling by poll", "polling by sweep");
         new CrossCheck(new Verifier(new CommandLine(folder, ""), scenario), pipelines).run();
       }
     }
@@ -92,29 +103,18 @@ class EnduranceIT {
     return gauges;
   }
 
-  /** A pipeline that had fallen back to puts or to polling for good would be equal too. */
-  private void assertEachWayWasTaken(Scenario scenario, Worker second, Pipelines pipelines) {
+  /** How many loads the sinks have made so far, and how the sources have come by their records. */
+  private static Multiset<String> ways(Scenario scenario, Worker second, Pipelines pipelines) {
+    Multiset<String> ways = TreeMultiset.create();
     for (Output output : pipelines.outputs()) {
-      Lane lane = output.lane();
-      say(
-          "%s: %d rows, %d bad records, sent by %s"
-              .formatted(
-                  lane.config().name(),
-                  lane.expectedRows().size(),
-                  lane.badRecords(),
-                  output.origins()));
-      assertThat(lane.badRecords()).isPositive();
-      boolean followsLog = pipelines.sourceOf(lane).settings().containsKey("capture");
-      assertThat(output.origins().elementSet())
-          .containsAll(followsLog ? List.of("log") : List.of("poll", "sweep"));
+      String source = pipelines.sourceOf(output.lane()).name();
+      output.origins().forEachEntry((origin, count) -> ways.add(source + " by " + origin, count));
     }
-    long loads =
-        Stream.of(scenario.workerLog(), second.log().text())
-            .flatMap(String::lines)
-            .filter(line -> line.contains("are bulk-loaded"))
-            .count();
-    say(loads + " bulk loads");
-    assertThat(loads).isPositive();
+    Stream.of(scenario.workerLog(), second.log().text())
+        .flatMap(String::lines)
+        .filter(line -> line.contains("are bulk-loaded"))
+        .forEach(line -> ways.add("bulk loads"));
+    return ways;
   }
 
   private void say(String event) {

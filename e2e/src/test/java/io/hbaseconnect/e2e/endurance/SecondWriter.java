@@ -84,6 +84,8 @@ final class SecondWriter {
   }
 
   private void write(String key, Runnable write) {
+    // A write can land long before its call returns.
+    onChange.accept(key);
     Operator.persist("write to " + table.name(), write);
     onChange.accept(key);
   }
