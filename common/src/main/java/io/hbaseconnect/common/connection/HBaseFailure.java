@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import io.hbaseconnect.common.config.InvalidSetting;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -173,7 +174,17 @@ public final class HBaseFailure extends ConnectException {
         || (root instanceof RuntimeException
             && !(root instanceof RejectedExecutionException)
             && !(root instanceof CancellationException)
-            && !root.getClass().getName().contains("io.netty."));
+            && !root.getClass().getName().contains("io.netty.")
+            && !isOfClosedConnection(root));
+  }
+
+  /**
+   * While HBase's client fails the calls of a closed connection, a callback can begin another. The
+   * client then trips over its own map, and fails the remaining calls with that exception.
+   */
+  private static boolean isOfClosedConnection(Throwable root) {
+    return Arrays.stream(root.getStackTrace())
+        .anyMatch(frame -> frame.getMethodName().equals("cleanupCalls"));
   }
 
   private static Throwable redact(Throwable error) {

@@ -9,6 +9,7 @@ import com.google.common.base.Ticker;
 import io.hbaseconnect.common.connection.HBaseFailure.Verdict;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ConcurrentModificationException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -128,6 +129,22 @@ class HBaseFailureTest {
         new ArrayIndexOutOfBoundsException(3),
         new NoClassDefFoundError("C"),
         new IllegalArgumentException("secret"));
+  }
+
+  @Test
+  void clientsOwnFaultOnAClosedConnectionIsAnOutage() {
+    Throwable fault = new ConcurrentModificationException();
+    assertThat(sorted(new IOException(fault)).verdict()).isEqualTo(Verdict.FATAL);
+
+    String handler = "org.apache.hadoop.hbase.ipc.NettyRpcDuplexHandler";
+    fault.setStackTrace(
+        new StackTraceElement[] {
+          new StackTraceElement("java.util.HashMap$ValueIterator", "next", null, 1625),
+          new StackTraceElement(handler, "cleanupCalls", null, 150),
+          new StackTraceElement(handler, "channelInactive", null, 159)
+        });
+
+    assertThat(sorted(new IOException(fault)).verdict()).isEqualTo(Verdict.RETRY);
   }
 
   @ParameterizedTest
