@@ -148,7 +148,7 @@ final class Faults {
   }
 
   /** A region that still shares files with its sibling can neither split nor merge. */
-  private static void reshape(Table table, int change, Table.AdminStep step) {
+  private static void reshape(Table table, int direction, Table.AdminStep step) {
     int regions = table.regionCount();
     Operator.persist(
         "new regions in " + table.name(),
@@ -161,7 +161,8 @@ final class Faults {
               throw refused;
             }
           }
-          assertThat(table.regionCount()).isEqualTo(regions + change);
+          // A request that seemed to fail can still succeed, beside the next.
+          assertThat(Integer.signum(table.regionCount() - regions)).isEqualTo(direction);
         });
   }
 
