@@ -13,6 +13,7 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
     <tags.alone>alone | long | cluster | mirrors</tags.alone>
     <!-- Each profile below replaces its pattern or tag, and so lets its tests in. -->
     <excluded.cluster>cluster</excluded.cluster>
@@ -200,6 +201,8 @@
             <exclude>${excluded.registries}</exclude>
             <exclude>${excluded.upgrade}</exclude>
           </excludes>
+          <!-- If the first execution finds no test, the second adds to the file of an earlier run. -->
+          <summaryFile>${project.build.directory}/failsafe-reports/summary-${maven.build.timestamp}.xml</summaryFile>
           <excludedGroups>${excluded.cluster},${excluded.long},${excluded.mirrors}</excludedGroups>
           <systemPropertyVariables>
             <junit.jupiter.testclass.order.default>org.junit.jupiter.api.ClassOrderer$OrderAnnotation</junit.jupiter.testclass.order.default>
