@@ -1,6 +1,7 @@
 package io.hbaseconnect.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
@@ -21,7 +22,6 @@ import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
-import io.hbaseconnect.sink.input.ColumnDrop;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.Routing;
@@ -85,6 +85,7 @@ final class PreviewCommand extends ConfigCommand {
   @Nullable String topic;
 
   private final Map<String, Lane> lanes = new HashMap<>();
+  private final List<InferredTypes> inferred = new ArrayList<>();
 
   /** How the records are written that have one topic after the transforms. */
   private record Lane(
@@ -143,9 +144,11 @@ final class PreviewCommand extends ConfigCommand {
         table ->
             translators.computeIfAbsent(
                 table,
-                unused ->
-                    new RecordTranslator(
-                        config, tableMapping, new InferredTypes(CatalogEntry.EMPTY), cellLimit)));
+                unused -> {
+                  InferredTypes types = new InferredTypes(CatalogEntry.EMPTY);
+                  inferred.add(types);
+                  return new RecordTranslator(config, tableMapping, types, cellLimit);
+                }));
   }
 
   private boolean preview(
@@ -221,12 +224,16 @@ final class PreviewCommand extends ConfigCommand {
         routed -> shown.addAll(show(line, routed, lane.translator.apply(routed.table()))),
         refusal -> refusals.add(String.valueOf(refusal.getMessage())),
         (routed, refusal) -> refusals.add(BadRecord.inRow(routed.row(), refusal.getMessage())));
-    ColumnDrop drop = routing.columnDrop();
-    if (drop != null) {
-      InferredTypes inferred = lane.translator.apply(drop.table()).inferred();
-      inferred.note(drop);
-      inferred.storeInMemory();
-    }
+    routing.followSchema(
+        change -> {
+          InferredTypes types = lane.translator.apply(change.table()).inferred();
+          types.note(change);
+          types.storeInMemory();
+        },
+        () ->
+            inferred.stream()
+                .flatMap(types -> types.entry().mirrored().keySet().stream())
+                .collect(toSet()));
     routing.truncations().forEach(truncation -> show(line, truncation, lane.config));
     if (shown.isEmpty() && refusals.isEmpty() && routing.truncations().isEmpty()) {
       showNothing(line, "none", "changes nothing");

@@ -13,10 +13,10 @@ import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
-import io.hbaseconnect.sink.input.ColumnDrop;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.Routing;
+import io.hbaseconnect.sink.input.SchemaChange;
 import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.translate.InferredTypes;
 import io.hbaseconnect.sink.translate.LoopGuard;
@@ -97,14 +97,7 @@ final class SinkTranslation {
     boolean certain = records.refusalsRepeat();
     try {
       Routing routing = router.route(handed);
-      routing.findDroppedAmong(() -> sourceTables(handed.topic()));
-      ColumnDrop drop = routing.columnDrop();
-      if (drop != null) {
-        for (Lane lane : lanes.getOrDefault(drop.table(), Map.of()).values()) {
-          lane.inferred.note(drop);
-          lane.inferred.storeInMemory();
-        }
-      }
+      routing.followSchema(this::note, () -> sourceTables(handed.topic()));
       routing.truncations().forEach(truncation -> note(truncation, record));
       routing.forEachRow(
           routed -> translate(routed, lane(routed.table(), handed.topic()), changes),
@@ -152,6 +145,13 @@ final class SinkTranslation {
         .flatMap(ofTable -> ofTable.values().stream())
         .forEach(lane -> names.addAll(lane.inferred.entry().mirrored().keySet()));
     return names;
+  }
+
+  private void note(SchemaChange change) {
+    for (Lane lane : lanes.getOrDefault(change.table(), Map.of()).values()) {
+      lane.inferred.note(change);
+      lane.inferred.storeInMemory();
+    }
   }
 
   private void note(Truncation truncation, ConsumerRecord<byte[], byte[]> record) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.collect.Maps;
 import io.hbaseconnect.common.config.InvalidSetting;
 import io.hbaseconnect.common.config.MappingSettings;
 import io.hbaseconnect.common.connection.HBaseClient;
@@ -111,14 +110,13 @@ public final class Catalog {
     return entries;
   }
 
-  /** The source tables that have rows in any table, under this mapping name. */
+  /** The source tables that any table's entry knows, under this mapping name. */
   public Set<String> mirroredTables(String mapping) {
     Set<String> names = new HashSet<>();
     for (Result row :
         read(catalog -> catalog.scanAll(new Scan().addColumn(FAMILY, ENTRY)), List.<Result>of())) {
       if (Bytes.toString(row.getRow()).endsWith(SEPARATOR + mapping)) {
-        names.addAll(
-            Maps.filterValues(parse(row).mirrored(), table -> !table.columns().isEmpty()).keySet());
+        names.addAll(parse(row).mirrored().keySet());
       }
     }
     return names;

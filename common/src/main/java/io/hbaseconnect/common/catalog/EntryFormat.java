@@ -147,15 +147,24 @@ public final class EntryFormat {
         .put("spread", table.spread())
         .put("truncatedAt", table.truncatedAt())
         .put("inherited", table.inherited());
+    if (!table.droppedAt().equals(LogPoint.NONE)) {
+      node.putObject("droppedAt")
+          .put("timestamp", table.droppedAt().timestamp())
+          .put("binlog", table.droppedAt().binlog());
+    }
   }
 
   private static MirroredTable mirrored(JsonNode node) {
+    JsonNode drop = node.path("droppedAt");
     return new MirroredTable(
         texts(node.required("columns")),
         texts(node.required("dropped")),
         node.required("partition").asText(),
         node.required("spread").asBoolean(),
         node.required("truncatedAt").asLong(),
+        drop.isMissingNode()
+            ? LogPoint.NONE
+            : new LogPoint(drop.required("timestamp").asLong(), drop.required("binlog").asLong()),
         node.required("inherited").asBoolean());
   }
 

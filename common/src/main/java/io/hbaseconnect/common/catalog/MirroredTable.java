@@ -12,6 +12,7 @@ import java.util.Set;
  * @param partition the first that its changes came in, as {@code topic-0}, or {@link #NO_PARTITION}
  * @param spread whether they have come in others too
  * @param truncatedAt the timestamp of the last truncate's record, or -1
+ * @param droppedAt of the last drop that was read while the HBase table had none of its rows
  * @param inherited whether the HBase table had rows before any such notes were kept
  */
 public record MirroredTable(
@@ -20,13 +21,14 @@ public record MirroredTable(
     String partition,
     boolean spread,
     long truncatedAt,
+    LogPoint droppedAt,
     boolean inherited) {
 
-  /** For a table whose drop was read before any of its changes. */
+  /** For a table of which statements were read, and no change yet. */
   public static final String NO_PARTITION = "";
 
   public static MirroredTable first(String partition, boolean inherited) {
-    return new MirroredTable(Set.of(), Set.of(), partition, false, -1, inherited);
+    return new MirroredTable(Set.of(), Set.of(), partition, false, -1, LogPoint.NONE, inherited);
   }
 
   /** Whether the two may be shards of one table, of which one has not had the latest ALTER. */
@@ -41,18 +43,31 @@ public record MirroredTable(
         partition,
         spread || elsewhere,
         truncatedAt,
+        droppedAt,
         inherited);
   }
 
   /** The table with this as its first partition, unless it has one. */
   public MirroredTable in(String first) {
     return partition.equals(NO_PARTITION)
-        ? new MirroredTable(columns, dropped, first, spread, truncatedAt, inherited)
+        ? new MirroredTable(columns, dropped, first, spread, truncatedAt, droppedAt, inherited)
         : this;
   }
 
   public MirroredTable truncated(long timestamp) {
     return new MirroredTable(
-        columns, dropped, partition, spread, Math.max(truncatedAt, timestamp), inherited);
+        columns,
+        dropped,
+        partition,
+        spread,
+        Math.max(truncatedAt, timestamp),
+        droppedAt,
+        inherited);
+  }
+
+  public MirroredTable droppedAt(LogPoint point) {
+    return droppedAt.isBefore(point)
+        ? new MirroredTable(columns, dropped, partition, spread, truncatedAt, point, inherited)
+        : this;
   }
 }

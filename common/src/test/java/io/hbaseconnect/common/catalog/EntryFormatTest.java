@@ -109,7 +109,8 @@ class EntryFormatTest {
         {"version":4,"revision":0,"learned":{"columns":[],"longIntegers":["d:serial"],\
         "keyTypes":["decimal(38,1)","date"],"keyLayouts":{"orders":"0a0b0c0d"},\
         "mirrored":{"shop.users":{"columns":["email","id"],"dropped":["email"],\
-        "partition":"cdc-0","spread":false,"truncatedAt":7,"inherited":true}}}}\
+        "partition":"cdc-0","spread":false,"truncatedAt":7,"inherited":true,\
+        "droppedAt":{"timestamp":5,"binlog":1099511627780}}}}}\
         """;
     CatalogEntry entry =
         CatalogEntry.EMPTY
@@ -120,7 +121,14 @@ class EntryFormatTest {
                     .withLayout("orders", "0a0b0c0d"))
             .with(
                 "shop.users",
-                new MirroredTable(Set.of("id", "email"), Set.of("email"), "cdc-0", false, 7, true));
+                new MirroredTable(
+                    Set.of("id", "email"),
+                    Set.of("email"),
+                    "cdc-0",
+                    false,
+                    7,
+                    new LogPoint(5, (1L << 40) + 4),
+                    true));
 
     assertThat(EntryFormat.write(entry)).asString(UTF_8).isEqualTo(golden);
     assertThat(read(golden)).isEqualTo(entry);

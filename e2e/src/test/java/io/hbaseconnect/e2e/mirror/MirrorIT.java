@@ -68,6 +68,9 @@ class MirrorIT {
           .await()
           .untilAsserted(
               () -> mirrors.comparison.assertEqual("items", scenario.table("mysql.shop.items")));
+
+      shop.sql("drop database shop;");
+      assertOlderChangesFailOnceTheStatementsAreRead(scenario);
       debezium.stop();
     }
   }
@@ -204,6 +207,27 @@ class MirrorIT {
                             && debezium.offsets().findValue("snapshot") == null));
     mirrors.awaitEqual();
     return debezium;
+  }
+
+  /** A new sink can read the topic of statements to its end before it reads any row. */
+  private static void assertOlderChangesFailOnceTheStatementsAreRead(Scenario scenario) {
+    Config<Sink> late =
+        shipped(scenario, "hbase-sink-mysql.json")
+            .without("topics.regex")
+            .with("name", scenario.name() + "-late")
+            .with("table.name.format", "late_${topic}");
+    Sink sink = late.with("topics", "mysql").deploy();
+    sink.await()
+        .until(
+            () ->
+                scenario.topic("mysql").messages().stream()
+                    .anyMatch(statement -> statement.toString().contains("drop database shop")));
+    sink.awaitCommitted();
+
+    late.with("topics", "mysql, mysql.shop.items").deploy();
+
+    assertThat(sink.awaitFailure()).contains("shop.items", "was dropped after this change");
+    assertThat(scenario.table("late_mysql.shop.items").rows()).isEmpty();
   }
 
   private static Config<Sink> shipped(Scenario scenario, String file) {

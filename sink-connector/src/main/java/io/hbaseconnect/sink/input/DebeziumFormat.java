@@ -8,6 +8,7 @@ import io.hbaseconnect.common.record.RecordView;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.config.Options;
 import io.hbaseconnect.sink.input.ChangeEvent.Operation;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -77,16 +78,30 @@ final class DebeziumFormat extends EnvelopeFormat {
   @Override
   List<? extends Part> removals(RecordView view) {
     ConnectValue envelope = view.envelope();
-    Object snapshot = field(field(envelope, "source"), "snapshot").value();
     if ("t".equals(field(envelope, "op").value())) {
       return List.of(new Removal(Truncation.Kind.TRUNCATE, table(view), view));
-    } else if (snapshot != null && !snapshot.toString().equals("false")) {
-      return List.of();
     }
-    return MySqlDdl.parts(
-        field(envelope, "ddl").value(),
-        field(envelope, "databaseName").value(),
-        ddl -> List.of(new Removal(ddl.kind(), ddl.fullName(), inTopicOf(ddl, view))));
+    List<Part> parts = new ArrayList<>();
+    Object snapshot = field(field(envelope, "source"), "snapshot").value();
+    if (snapshot == null || snapshot.toString().equals("false")) {
+      parts.addAll(
+          MySqlDdl.parts(
+              field(envelope, "ddl").value(),
+              field(envelope, "databaseName").value(),
+              ddl -> List.of(new Removal(ddl.kind(), ddl.fullName(), inTopicOf(ddl, view)))));
+    }
+    // DROP DATABASE names no tables, and can be read before their first rows.
+    for (ConnectValue change : field(envelope, "tableChanges").elements()) {
+      if (BinlogPosition.of(view) != 0
+          && !Envelopes.word(change, "type").equals("drop")
+          && field(change, "id").value() instanceof String id) {
+        MySqlDdl.ofId(id)
+            .forEach(
+                table ->
+                    parts.add(new Definition(table.fullName(), Set.of(), inTopicOf(table, view))));
+      }
+    }
+    return parts;
   }
 
   /** As {@link ChangeEvent#table}. */

@@ -29,8 +29,8 @@ public interface InputFormat {
   /** Gives the removal of each of its tables, whose names only the catalog has. */
   record DroppedDatabase(String name, Function<String, List<Removal>> ofTable) implements Part {}
 
-  /** As a {@link ColumnDrop}, before its HBase table is known. */
-  record DroppedColumns(String source, Set<String> columns, RecordView view) implements Part {}
+  /** As a {@link SchemaChange}, before its HBase table is known. */
+  record Definition(String source, Set<String> dropped, RecordView view) implements Part {}
 
   /**
    * One row of a record.

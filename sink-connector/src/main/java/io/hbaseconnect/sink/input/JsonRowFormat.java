@@ -144,7 +144,7 @@ abstract class JsonRowFormat extends EnvelopeFormat {
     Set<String> dropped = MySqlDdl.droppedColumns(sql);
     String source = sourceTable(envelope);
     if (!dropped.isEmpty() && source != null && !skips(view)) {
-      return List.of(new DroppedColumns(source, dropped, view));
+      return List.of(new Definition(source, dropped, view));
     }
     return MySqlDdl.parts(
         sql,

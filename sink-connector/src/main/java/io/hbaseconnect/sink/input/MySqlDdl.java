@@ -85,6 +85,13 @@ record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
     return columns;
   }
 
+  /**
+   * The table that Debezium gives this id, such as {@code "shop"."users"}, as if it were dropped.
+   */
+  static List<MySqlDdl> ofId(String id) {
+    return named(Truncation.Kind.DROP, id, null);
+  }
+
   String fullName() {
     return database == null ? table : database + "." + table;
   }

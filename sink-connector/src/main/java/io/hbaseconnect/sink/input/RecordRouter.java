@@ -76,15 +76,11 @@ public final class RecordRouter {
         advice.accept(
             "The source database "
                 + BadRecord.brief(database.name())
-                + " was dropped. That counts as a drop of each of its tables that the catalog"
-                + " knows.");
+                + " was dropped. That counts as a drop of each of its tables.");
         routing.ofDroppedDatabase = source -> route(database, source);
         continue;
-      } else if (payloads.get(i) instanceof InputFormat.DroppedColumns dropped) {
-        // An expression that needs a row gives no table, and the cells then stay.
-        TableName holder = BeforeImage.attempt(this::table, dropped.view());
-        routing.columnDrop =
-            holder == null ? null : new ColumnDrop(dropped.source(), dropped.columns(), holder);
+      } else if (payloads.get(i) instanceof InputFormat.Definition definition) {
+        route(definition).ifPresent(routing.schemaChanges::add);
         continue;
       }
       try {
@@ -97,6 +93,23 @@ public final class RecordRouter {
       }
     }
     return rows;
+  }
+
+  /** Nothing if only a row can name the table, or if HBase cannot have such a name. */
+  private Optional<SchemaChange> route(InputFormat.Definition definition) {
+    try {
+      return Optional.of(
+          new SchemaChange(definition.source(), definition.dropped(), holder(definition.view())));
+    } catch (BadRecord | InvalidSetting e) {
+      return Optional.empty(); // A drop of such a table is warned of.
+    }
+  }
+
+  /** The table of the changes that a statement is about. They may have another topic. */
+  private TableName holder(RecordView statement) {
+    return config.tableExpression() == null
+        ? config.table(statement.record().topic())
+        : table(statement);
   }
 
   private Stream<Truncation> route(InputFormat.DroppedDatabase database, String source) {
@@ -125,11 +138,7 @@ public final class RecordRouter {
         throw new BadRecord(SinkKeys.TABLE_EXPRESSION + " needs the rows' columns.");
       }
       RecordView view = removal.view();
-      return Optional.of(
-          new Truncation(
-              kind,
-              source,
-              expression == null ? config.table(view.record().topic()) : table(view)));
+      return Optional.of(new Truncation(kind, source, holder(view), BinlogPosition.of(view)));
     } catch (BadRecord | InvalidSetting e) {
       if (kind == Truncation.Kind.TRUNCATE) {
         throw kind.refusal(source, "Its HBase table is not known: " + e.getMessage());

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Routing {
   final List<BadRecord> refusals = new ArrayList<>();
   final List<Truncation> truncations = new ArrayList<>();
+  final List<SchemaChange> schemaChanges = new ArrayList<>();
   List<RoutedRecord> rows = List.of();
   @Nullable FatalRecord failure;
-  @Nullable ColumnDrop columnDrop;
   @Nullable Function<String, Stream<Truncation>> ofDroppedDatabase;
   private int done;
 
@@ -34,16 +34,17 @@ public final class Routing {
     return truncations;
   }
 
-  /** If the record drops a database, adds the truncations of those source tables that are in it. */
-  public void findDroppedAmong(Supplier<Set<String>> sourceTables) {
+  /**
+   * Has each change of a table's schema noted. If the record drops a database, this adds the
+   * truncations of those source tables that are in it. It can be called again after a failure.
+   */
+  public void followSchema(Consumer<SchemaChange> note, Supplier<Set<String>> sourceTables) {
+    schemaChanges.forEach(note);
+    schemaChanges.clear();
     if (ofDroppedDatabase != null) {
       truncations.addAll(sourceTables.get().stream().sorted().flatMap(ofDroppedDatabase).toList());
       ofDroppedDatabase = null;
     }
-  }
-
-  public @Nullable ColumnDrop columnDrop() {
-    return columnDrop;
   }
 
   public boolean isRefused() {

@@ -10,8 +10,9 @@ import org.apache.hadoop.hbase.TableName;
  *
  * @param source as {@link ChangeEvent#table}
  * @param table where that table's rows go
+ * @param binlog the statement's {@link BinlogPosition}
  */
-public record Truncation(Kind kind, String source, TableName table) {
+public record Truncation(Kind kind, String source, TableName table, long binlog) {
   /** The statements that do so. */
   public enum Kind {
     TRUNCATE("was truncated"),

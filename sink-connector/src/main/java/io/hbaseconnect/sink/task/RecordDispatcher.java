@@ -11,7 +11,6 @@ import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
-import io.hbaseconnect.sink.input.ColumnDrop;
 import io.hbaseconnect.sink.input.RecordRouter;
 import io.hbaseconnect.sink.input.RoutedRecord;
 import io.hbaseconnect.sink.input.Routing;
@@ -178,12 +177,12 @@ final class RecordDispatcher implements RecordQueue {
   }
 
   private void followSchema(Routing routing, MappingSettings mapping) {
-    routing.findDroppedAmong(() -> pipeline.catalog(mapping).mirroredTables(mapping.name()));
-    ColumnDrop drop = routing.columnDrop();
-    if (drop != null) {
-      pipeline.table(drop.table()).note(drop, mapping);
-      pipeline.forgetIfUnused(drop.table());
-    }
+    routing.followSchema(
+        change -> {
+          pipeline.table(change.table()).note(change, mapping);
+          pipeline.forgetIfUnused(change.table());
+        },
+        () -> pipeline.catalog(mapping).mirroredTables(mapping.name()));
   }
 
   private void truncate(Waiting record, List<Truncation> truncations, WritePolicy policy) {

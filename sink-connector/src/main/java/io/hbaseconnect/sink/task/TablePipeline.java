@@ -16,8 +16,8 @@ import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.change.RowChange;
 import io.hbaseconnect.sink.config.SinkConfigWarnings;
 import io.hbaseconnect.sink.config.TopicConfig;
-import io.hbaseconnect.sink.input.ColumnDrop;
 import io.hbaseconnect.sink.input.RoutedRecord;
+import io.hbaseconnect.sink.input.SchemaChange;
 import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.table.CatalogMoves;
 import io.hbaseconnect.sink.table.CatalogWriter;
@@ -121,14 +121,14 @@ final class TablePipeline {
   }
 
   /** The catalog keeps it, as the table's next row may come to another task. */
-  void note(ColumnDrop drop, MappingSettings settings) {
+  void note(SchemaChange change, MappingSettings settings) {
     CatalogWriter entry = entries.get(List.of(settings.catalogTable(), settings.name()));
     if (entry == null) {
       entry = new CatalogWriter(catalogs.apply(settings), table, settings.name());
     }
     try {
       do {
-        entry.inferred().note(drop);
+        entry.inferred().note(change);
       } while (!entry.storeInferred());
     } finally {
       entry.inferred().discardUnstored();

@@ -14,7 +14,7 @@ import io.hbaseconnect.common.mapping.KeyForm;
 import io.hbaseconnect.common.mapping.Kind;
 import io.hbaseconnect.common.mapping.Place;
 import io.hbaseconnect.common.mapping.Type;
-import io.hbaseconnect.sink.input.ColumnDrop;
+import io.hbaseconnect.sink.input.SchemaChange;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -178,13 +178,11 @@ public final class InferredTypes {
     }
   }
 
-  /** Takes note of the columns that the table's rows have had. */
-  public void note(ColumnDrop drop) {
+  /** Takes note of the table, and of the dropped columns that its rows have had. */
+  public void note(SchemaChange change) {
     doubt();
-    MirroredTable known = current.mirrored().get(drop.source());
-    if (known != null) {
-      note(drop.source(), known.with(Set.of(), Sets.filter(known.columns(), drop::has), false));
-    }
+    MirroredTable known = mirrored(change.source(), MirroredTable.NO_PARTITION);
+    note(change.source(), known.with(Set.of(), Sets.filter(known.columns(), change::drops), false));
   }
 
   /** What is known of a database's table, or the beginning of that in this partition. */

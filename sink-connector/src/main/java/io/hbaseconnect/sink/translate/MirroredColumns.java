@@ -1,6 +1,7 @@
 package io.hbaseconnect.sink.translate;
 
 import com.google.common.collect.Sets;
+import io.hbaseconnect.common.catalog.LogPoint;
 import io.hbaseconnect.common.catalog.MirroredTable;
 import io.hbaseconnect.common.mapping.Field;
 import io.hbaseconnect.sink.change.BadRecord;
@@ -9,6 +10,7 @@ import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.config.Options;
 import io.hbaseconnect.sink.config.SinkKeys;
 import io.hbaseconnect.sink.config.TopicConfig;
+import io.hbaseconnect.sink.input.BinlogPosition;
 import io.hbaseconnect.sink.input.ChangeEvent;
 import io.hbaseconnect.sink.input.RecordFields;
 import io.hbaseconnect.sink.input.RoutedRecord;
@@ -44,26 +46,8 @@ final class MirroredColumns {
     String name = event.table();
     RecordPosition position = routed.position();
     MirroredTable known = inferred.mirrored(name, position.partitionName());
-    boolean overtaken =
-        !known.partition().equals(position.partitionName())
-            && known.truncatedAt() >= Math.max(0, position.timestamp())
-            && config.truncates() != Options.Truncates.SKIP;
-    if (overtaken
-        && (known.partition().equals(MirroredTable.NO_PARTITION) || !config.appliesTruncates())) {
-      throw new FatalRecord(
-          "the source table "
-              + BadRecord.brief(name)
-              + " or a partition of it was dropped after this change. Move this partition's"
-              + " offset past the changes from before that, or to its end if the table is gone"
-              + " for good. To write them all the same, set "
-              + SinkKeys.TRUNCATES
-              + "=skip for this topic.");
-    } else if (overtaken) {
-      throw Truncation.Kind.TRUNCATE.refusal(
-          name,
-          "That was applied from "
-              + known.partition()
-              + ", and this change may be from before it.");
+    if (config.truncates() != Options.Truncates.SKIP) {
+      requireNotOvertaken(routed, name, known);
     }
     known = known.in(position.partitionName());
     boolean elsewhere = !known.partition().equals(position.partitionName());
@@ -87,6 +71,30 @@ final class MirroredColumns {
     return lacking.isEmpty() || config.droppedColumns() == Options.DroppedColumns.KEEP
         ? Set.of()
         : Set.copyOf(Sets.filter(lacking, column -> !isAnothers(column, name)));
+  }
+
+  /** A statement of another partition must not have removed the row of this change. */
+  private static void requireNotOvertaken(RoutedRecord routed, String name, MirroredTable known) {
+    RecordPosition position = routed.position();
+    long timestamp = Math.max(0, position.timestamp());
+    if (timestamp <= known.droppedAt().timestamp()
+        && new LogPoint(timestamp, BinlogPosition.of(routed.view())).isBefore(known.droppedAt())) {
+      throw new FatalRecord(
+          "the source table "
+              + BadRecord.brief(name)
+              + " or a partition of it was dropped after this change. Move this partition's"
+              + " offset past the changes from before that, or to its end if the table is gone"
+              + " for good. To write them all the same, set "
+              + SinkKeys.TRUNCATES
+              + "=skip for this topic.");
+    } else if (timestamp <= known.truncatedAt()
+        && !known.partition().equals(position.partitionName())) {
+      throw Truncation.Kind.TRUNCATE.refusal(
+          name,
+          "That was applied from "
+              + known.partition()
+              + ", and this change may be from before it.");
+    }
   }
 
   /** A replay can make any column look dropped, so only a shard, with rows of its own, lets go. */

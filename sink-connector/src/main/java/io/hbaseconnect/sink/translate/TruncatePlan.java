@@ -1,6 +1,7 @@
 package io.hbaseconnect.sink.translate;
 
 import io.hbaseconnect.common.catalog.CatalogEntry;
+import io.hbaseconnect.common.catalog.LogPoint;
 import io.hbaseconnect.common.catalog.MirroredTable;
 import io.hbaseconnect.common.mapping.Column;
 import io.hbaseconnect.common.mapping.Place;
@@ -51,18 +52,14 @@ public final class TruncatePlan {
     boolean alone = isOnlySource(truncation, config, entry);
     boolean inherits = entry.hasInheritedRows();
     boolean holdsRows = !own.columns().isEmpty() || (inherits && alone);
-    boolean ownTopic = config.envelope() == Options.Envelope.DEBEZIUM;
+    LogPoint point = new LogPoint(Math.max(0, position.timestamp()), truncation.binlog());
     // The rows that have come since such a statement was noted are its table's successor's.
-    boolean replayed = ownTopic && own.truncatedAt() >= Math.max(0, position.timestamp() - 1);
+    boolean replayed = !own.droppedAt().isBefore(point);
     if ((!holdsRows || replayed) && truncation.kind() != Truncation.Kind.TRUNCATE) {
-      if (ownTopic) {
-        // Its statements have a topic of their own, so older changes may yet come. One of the same
-        // millisecond can be of the table's successor.
+      if (config.envelope() == Options.Envelope.DEBEZIUM) {
+        // Its statements have a topic of their own, so older changes may yet come.
         inferred.note(
-            source,
-            inferred
-                .mirrored(source, MirroredTable.NO_PARTITION)
-                .truncated(position.timestamp() - 1));
+            source, inferred.mirrored(source, MirroredTable.NO_PARTITION).droppedAt(point));
       }
       return Optional.empty();
     } else if (truncation.kind() == Truncation.Kind.PARTITION) {
@@ -84,7 +81,7 @@ public final class TruncatePlan {
               + truncation.table()
               + ", and has not noted whose they are.");
     }
-    inferred.note(source, own.truncated(Math.max(0, position.timestamp())));
+    inferred.note(source, own.truncated(point.timestamp()));
     if (!holdsRows) {
       return Optional.empty();
     }

@@ -119,12 +119,13 @@ final class Trial {
     try {
       List<RowChange> changes = new ArrayList<>();
       Routing routing = router.route(record);
-      routing.findDroppedAmong(() -> inferred.entry().mirrored().keySet());
+      routing.followSchema(
+          change -> {
+            inferred.note(change);
+            inferred.storeInMemory();
+          },
+          () -> inferred.entry().mirrored().keySet());
       truncations.addAll(routing.truncations());
-      if (routing.columnDrop() != null) {
-        inferred.note(routing.columnDrop());
-        inferred.storeInMemory();
-      }
       routing.forEachRow(
           routed -> {
             changes.addAll(translator.translate(routed));

@@ -11,6 +11,7 @@ import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.input.Truncation;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.kafka.common.record.TimestampType;
@@ -111,6 +112,70 @@ class TruncateTest {
     assertThat(truncate(trial)).isEqualTo("d:a");
   }
 
+  /** An insert into "users", read at this position of the binary log and sent at the time 5000. */
+  private static SinkRecord insertAt(String file, int position) {
+    Object value =
+        Trial.parse(
+            "{op: 'c', after: {a: 1}, source: {db: 'shop', table: 'users', file: '%s', pos: %d}}"
+                .formatted(file, position));
+    return new SinkRecord("t", 0, null, "k", null, value, 1, 5000L, TimestampType.CREATE_TIME);
+  }
+
+  /** Plans a statement that was read at this position, and sent at the time 5000 too. */
+  private Optional<TruncatePlan> statementAt(String file, int position, String ddl) {
+    trial.show(
+        null,
+        "{source: {file: '%s', pos: %d}, databaseName: 'shop', ddl: '%s'}"
+            .formatted(file, position, ddl));
+    Optional<TruncatePlan> plan =
+        TruncatePlan.of(
+            Iterables.getLast(trial.truncations),
+            new RecordPosition("statements", 0, 7, 5000),
+            trial.config,
+            trial.inferred,
+            List.of());
+    trial.inferred.storeInMemory();
+    return plan;
+  }
+
+  @Test
+  void dropInTheMillisecondOfATruncateIsNoReplay() {
+    truncate(trial);
+    trial.show(insertAt("bin.000001", 200));
+
+    assertThatThrownBy(() -> statementAt("bin.000001", 300, "drop table users"))
+        .isInstanceOf(FatalRecord.class)
+        .hasMessageContaining("shop.users was dropped");
+  }
+
+  @Test
+  void binaryLogOrdersDropsAndChangesOfOneMillisecond() {
+    assertThat(statementAt("bin.000010", 300, "drop table users")).isEmpty();
+
+    for (SinkRecord older : List.of(insertAt("bin.000010", 299), insertAt("bin.000009", 900))) {
+      assertThatThrownBy(() -> trial.restarted().show(older))
+          .hasMessageContaining("dropped after this change");
+    }
+    assertThat(trial.show(insertAt("bin.000011", 4))).isEqualTo("EDIT k d:a=1");
+    assertThat(statementAt("bin.000010", 300, "drop table users")).as("a replay").isEmpty();
+    assertThatThrownBy(() -> statementAt("bin.000011", 90, "drop table users"))
+        .hasMessageContaining("shop.users was dropped");
+  }
+
+  @Test
+  void databaseThatIsDroppedBeforeATablesFirstRowIsReadFailsOnThatRow() {
+    trial.show(
+        null,
+        "{source: {snapshot: 'true', file: 'bin.000001', pos: 4}, ddl: 'create table users (a"
+            + " int)', tableChanges: [{type: 'CREATE', id: '\"shop\".\"users\"'}]}");
+
+    assertThat(statementAt("bin.000001", 300, "drop database shop")).isEmpty();
+
+    assertThatThrownBy(() -> trial.restarted().show(insertAt("bin.000001", 200)))
+        .hasMessageContainingAll("shop.users", "dropped after this change");
+    assertThat(trial.show(insertAt("bin.000001", 400))).isEqualTo("EDIT k d:a=1");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -130,7 +195,7 @@ canal | {type: 'QUERY', isDdl: true, database: '', table: '', sql: 'drop schema 
 
     assertThat(tool.truncations)
         .containsExactly(
-            new Truncation(Truncation.Kind.DROP, "shop.users", TableName.valueOf(table)));
+            new Truncation(Truncation.Kind.DROP, "shop.users", TableName.valueOf(table), 0));
   }
 
   @Test
