@@ -79,7 +79,7 @@ public final class Backfill implements AutoCloseable {
     long now = ticker.read();
     if (now - nextLook >= 0) {
       lag = consumer.lag();
-      lease.noteHeartbeats(consumer.heartbeats(), now);
+      lease.noteHeartbeats(now);
       nextLook = now + LAG_INTERVAL;
       progress.report(now, Load.changesOf(loads), lag).ifPresent(log::info);
     }
@@ -131,14 +131,14 @@ public final class Backfill implements AutoCloseable {
     return lag >= config.minLag() && !givenUp && !failures.isResting(ticker.read());
   }
 
-  /** Begins no load for a while. The reason is one or more sentences. */
-  void rest(String kind, String reason) {
-    report(failures.failed(ticker.read(), kind), reason);
+  /** Begins no load for a while. */
+  void rest(LoadFailure failure) {
+    report(failures.failed(ticker.read(), failure.kind()), failure.reason());
   }
 
   /** Tells of a failure that has cost no load, and so needs no rest. */
-  void report(String kind, String reason) {
-    report(failures.isNews(kind), reason);
+  void report(LoadFailure failure) {
+    report(failures.isNews(failure.kind()), failure.reason());
   }
 
   private void report(boolean news, String reason) {
@@ -150,10 +150,10 @@ public final class Backfill implements AutoCloseable {
   }
 
   /** As {@link #rest}, and the records of all present loads go as puts too. */
-  void giveUp(String kind, String reason) {
+  void giveUp(LoadFailure failure) {
     givenUp = true;
     loader.preferMoving();
-    rest(kind, reason);
+    rest(failure);
   }
 
   void loaded() {

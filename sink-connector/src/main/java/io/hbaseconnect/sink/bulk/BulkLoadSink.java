@@ -227,7 +227,7 @@ public final class BulkLoadSink implements TableSink {
     try {
       load.changes().spill();
     } catch (ConnectException e) {
-      backfill.giveUp(LoadFailures.kind(e), LoadFailures.reason(table, e));
+      backfill.giveUp(LoadFailure.of(table, e));
     }
   }
 
@@ -258,9 +258,9 @@ public final class BulkLoadSink implements TableSink {
       prepared.remove(change.policy());
       if (LoadFailures.passes(failure)) {
         restUntil = now() + LoadFailures.RETRY_PAUSE.toNanos();
-        backfill.report(LoadFailures.kind(failure), LoadFailures.reason(table, failure));
+        backfill.report(LoadFailure.of(table, failure));
       } else {
-        backfill.rest(LoadFailures.kind(failure), LoadFailures.reason(table, failure));
+        backfill.rest(LoadFailure.of(table, failure));
       }
     }
     return look.isDone() && !look.isCompletedExceptionally() && look.join();

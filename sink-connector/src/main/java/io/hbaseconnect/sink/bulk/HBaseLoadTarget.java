@@ -44,9 +44,6 @@ record HBaseLoadTarget(
     implements LoadTarget {
   private static final Logger log = LoggerFactory.getLogger(HBaseLoadTarget.class);
 
-  /** HBase admits no server whose clock is more than half of this from the master's. */
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
-
   @Override
   public CompletableFuture<Boolean> prepare(WritePolicy policy, Consumer<byte[]> markedRows) {
     return backfill.inBackground(() -> inspect(policy, markedRows));
@@ -119,7 +116,7 @@ record HBaseLoadTarget(
     long first = Math.max(servers.getMax(), after) + 1;
     while (servers.getMin() < first + versions) {
       long behind = first + versions - servers.getMin();
-      if (behind > LONGEST_WAIT.toMillis() + versions) {
+      if (behind > 2 * ServerClocks.GREATEST_SKEW_MILLIS + versions) {
         throw clocks.behind(behind);
       }
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(Math.min(behind, 1000)));

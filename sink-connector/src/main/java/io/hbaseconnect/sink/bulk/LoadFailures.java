@@ -7,8 +7,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import org.apache.hadoop.hbase.TableName;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.connect.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
@@ -37,22 +35,6 @@ final class LoadFailures {
   /** Notes a failure, and returns whether it is the first of its kind since a load has worked. */
   boolean isNews(String kind) {
     return kinds.add(kind);
-  }
-
-  /** The messages of one cause differ in their paths and servers, so they cannot be its kind. */
-  static String kind(Throwable failure) {
-    return failure instanceof HBaseFailure sorted
-        ? sorted.verdict().name()
-        : failure.getClass().getName();
-  }
-
-  /** Only the connector's own messages are known to hold nothing of a record. */
-  static String reason(TableName table, Throwable failure) {
-    Throwable worded =
-        failure instanceof KafkaException
-            ? failure
-            : HBaseFailure.of("bulk-load table " + table, failure);
-    return String.valueOf(worded.getMessage());
   }
 
   static boolean passes(Throwable failure) {

@@ -89,11 +89,12 @@ final class LoadWriter {
       writing = target.load(load, times.join());
     } else if (now() - doubtlessAt > PATIENCE.toNanos()) {
       backfill.giveUp(
-          "silent group",
-          "The task has seen no answer of its consumer group for "
-              + PATIENCE.toSeconds()
-              + " s, so its partitions may have another owner. Check that Kafka is up, and that no"
-              + " other consumer has the task's client.id.");
+          new LoadFailure(
+              "silent group",
+              "The task has seen no answer of its consumer group for "
+                  + PATIENCE.toSeconds()
+                  + " s, so its partitions may have another owner. Check that Kafka is up, and that"
+                  + " no other consumer has the task's client.id."));
     }
     return false;
   }
@@ -112,7 +113,7 @@ final class LoadWriter {
     failingSince = since;
     nextAttempt = now() + LoadFailures.RETRY_PAUSE.toNanos();
     if (!LoadFailures.passes(failure) || now() - since > PATIENCE.toNanos()) {
-      backfill.giveUp(LoadFailures.kind(failure), LoadFailures.reason(table, failure));
+      backfill.giveUp(LoadFailure.of(table, failure));
     }
   }
 

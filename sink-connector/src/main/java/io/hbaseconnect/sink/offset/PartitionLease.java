@@ -59,7 +59,7 @@ public final class PartitionLease {
 
   /**
    * @param heartbeatCount how many heartbeats the group has answered, or 0 if that cannot be seen.
-   *     It is asked only after a hold-up
+   *     It is slow, so it is asked only after a hold-up, and by {@link #noteHeartbeats}
    */
   public PartitionLease(Duration session, LongSupplier heartbeatCount, long now) {
     this.heartbeatCount = heartbeatCount;
@@ -97,7 +97,8 @@ public final class PartitionLease {
   /**
    * To be called after a poll, which has taken the partitions away if an earlier answer said so.
    */
-  public void noteHeartbeats(long answered, long now) {
+  public void noteHeartbeats(long now) {
+    long answered = heartbeatCount.getAsLong();
     confirmedAfter = answeredAfter;
     // The count falls when the consumer's beans vanish, which is no answer of the group.
     if (answered > heartbeats) {

@@ -67,12 +67,13 @@ public final class RunningSink implements AutoCloseable {
 
   public static RunningSink start(SinkConfig config, int task, SinkTaskContext context) {
     Ticker ticker = Ticker.systemTicker();
+    ConsumerBeans consumer = new ConsumerBeans(config.name(), task);
     PartitionLease lease =
-        new PartitionLease(
-            config.session(), new ConsumerBeans(config.name(), task)::heartbeats, ticker.read());
+        new PartitionLease(config.session(), consumer::heartbeats, ticker.read());
     RetryBackoff backoff = new RetryBackoff(config.connection().retryTimeoutMillis(), ticker);
     KafkaRecordReporter reporter = new KafkaRecordReporter(config, context.errantRecordReporter());
-    SinkPipeline pipeline = new SinkPipeline(config, task, reporter, backoff, lease, ticker);
+    SinkPipeline pipeline =
+        new SinkPipeline(config, task, consumer, reporter, backoff, lease, ticker);
     return new RunningSink(
         config.autoflush(),
         context,

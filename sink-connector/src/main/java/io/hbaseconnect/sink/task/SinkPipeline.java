@@ -102,6 +102,7 @@ final class SinkPipeline implements TableWrites {
   SinkPipeline(
       SinkConfig config,
       int task,
+      ConsumerBeans consumer,
       RecordReporter reporter,
       RetryBackoff preparation,
       PartitionLease lease,
@@ -123,7 +124,7 @@ final class SinkPipeline implements TableWrites {
                     new Backfill(
                         bulk,
                         new BulkLoader(bulk, config.name(), task, client),
-                        new ConsumerBeans(config.name(), task),
+                        consumer,
                         lease,
                         ticker))
             .orElse(null);

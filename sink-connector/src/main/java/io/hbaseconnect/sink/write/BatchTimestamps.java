@@ -33,11 +33,6 @@ final class BatchTimestamps {
   /** A clock that trails earlier writes by more is waited for as an outage is, and warned of. */
   private static final long QUIET_WAIT_MILLIS = 100;
 
-  /**
-   * HBase admits no server whose clock is further off. A later marker has a checked cell's time.
-   */
-  private static final long GREATEST_SKEW_MILLIS = 30_000;
-
   private final TableName table;
   private final List<RowWrite> writes;
   private final List<byte[]> keys;
@@ -102,7 +97,7 @@ final class BatchTimestamps {
       RowWrite.result(located);
       RowWrite.result(takeover);
     } catch (CompletionException e) {
-      fail(writes, e);
+      fail(writes, failure(e));
       return false;
     }
     Map<ServerName, ClockReading> answers = new HashMap<>();
@@ -129,10 +124,11 @@ final class BatchTimestamps {
           }
         }
       } catch (CompletionException e) {
-        fail(region.writes, e);
+        HBaseFailure failure = failure(e);
+        fail(region.writes, failure);
         // A user who may write only some columns can be refused the reading for good.
-        if (failure(e).verdict() == HBaseFailure.Verdict.RETRY) {
-          fail(marked, e);
+        if (failure.verdict() == HBaseFailure.Verdict.RETRY) {
+          fail(marked, failure);
         }
       }
     }
@@ -210,9 +206,10 @@ final class BatchTimestamps {
     }
   }
 
+  /** A marker that is later than any server's clock can be has a checked cell's time. */
   private void holdBack(RowWrite guarded, long serverTime) {
     long behind = guarded.markedAt() - serverTime;
-    if (behind >= 0 && behind <= GREATEST_SKEW_MILLIS) {
+    if (behind >= 0 && behind <= ServerClocks.GREATEST_SKEW_MILLIS) {
       guarded.abandon(waitFor(behind));
     }
   }
@@ -224,8 +221,7 @@ final class BatchTimestamps {
   }
 
   /** A space quota that refuses the reading may allow deletes, which the server then stamps. */
-  private void fail(List<RowWrite> affected, CompletionException error) {
-    HBaseFailure failure = failure(error);
+  private static void fail(List<RowWrite> affected, HBaseFailure failure) {
     if (!failure.is(SpaceLimitingException.class)) {
       affected.forEach(write -> write.abandon(new RowWrite.Failed(failure)));
     }

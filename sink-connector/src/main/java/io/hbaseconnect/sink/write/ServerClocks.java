@@ -32,6 +32,9 @@ import org.apache.hadoop.hbase.client.RegionInfo;
  * be one that the user may write.
  */
 public final class ServerClocks {
+  /** By default HBase admits no server whose clock is further from the master's. */
+  public static final long GREATEST_SKEW_MILLIS = 30_000;
+
   /** A reading trails its server by up to its own duration, and so do the cells that it dates. */
   private static final Duration SLOW = Duration.ofSeconds(1);
 

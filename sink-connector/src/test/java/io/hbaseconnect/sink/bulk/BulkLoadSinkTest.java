@@ -47,7 +47,9 @@ class BulkLoadSinkTest {
   private static final TableName TABLE = TableName.valueOf("t");
 
   private final ManualTicker ticker = new ManualTicker();
-  private final PartitionLease lease = new PartitionLease(Duration.ofSeconds(45), () -> 0, 0);
+  private final ConsumerBeans beans = new ConsumerBeans("c", 0);
+  private final PartitionLease lease =
+      new PartitionLease(Duration.ofSeconds(45), beans::heartbeats, 0);
   private final Changes first = new Changes(Map.of());
   private final Changes second = new Changes(Map.of());
   private final FakePuts puts = new FakePuts();
@@ -115,13 +117,7 @@ class BulkLoadSinkTest {
         HBaseClient.open(
             new SinkConfig(Map.of("hbase.zookeeper.quorum", "localhost")).connection());
     client.close();
-    backfill =
-        new Backfill(
-            config,
-            new BulkLoader(config, "c", 0, client),
-            new ConsumerBeans("c", 0),
-            lease,
-            ticker);
+    backfill = new Backfill(config, new BulkLoader(config, "c", 0, client), beans, lease, ticker);
     sink =
         new BulkLoadSink(
             TABLE,
@@ -321,7 +317,7 @@ class BulkLoadSinkTest {
     runFor(1);
     ticker.advance(Duration.ofSeconds(20));
 
-    runFor(10);
+    runFor(11); // The doubt lasts 10 s, and a poll must follow the answer that ends it.
     assertThat(target.attempts).isEmpty();
 
     runFor(1);

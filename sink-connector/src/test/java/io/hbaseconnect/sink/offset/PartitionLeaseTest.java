@@ -138,10 +138,10 @@ class PartitionLeaseTest {
 
   @Test
   void heartbeatCountsOnceAPollHasFollowedIt() {
-    lease.noteHeartbeats(1, at(1));
+    noteHeartbeats(1, 1);
     assertThat(lease.isConfirmed(at(1))).isFalse();
 
-    lease.noteHeartbeats(1, at(2));
+    noteHeartbeats(1, 2);
     assertThat(lease.isConfirmed(at(2))).isTrue();
   }
 
@@ -149,7 +149,7 @@ class PartitionLeaseTest {
   void pollsWithoutHeartbeatsProveNothing() {
     for (int second = 1; second <= 5; second++) {
       lease.polled(at(second));
-      lease.noteHeartbeats(1, at(second));
+      noteHeartbeats(1, second);
     }
 
     assertThat(lease.isConfirmed(at(5))).isFalse();
@@ -158,10 +158,10 @@ class PartitionLeaseTest {
 
   @Test
   void countThatFallsIsNoHeartbeat() {
-    lease.noteHeartbeats(7, at(1));
-    lease.noteHeartbeats(7, at(10));
-    lease.noteHeartbeats(0, at(11));
-    lease.noteHeartbeats(0, at(12));
+    noteHeartbeats(7, 1);
+    noteHeartbeats(7, 10);
+    noteHeartbeats(0, 11);
+    noteHeartbeats(0, 12);
 
     assertThat(lease.isConfirmed(at(12))).isFalse();
   }
@@ -171,6 +171,11 @@ class PartitionLeaseTest {
     lease.renew(at(1));
 
     assertThat(lease.isConfirmed(at(1))).isFalse();
+  }
+
+  private void noteHeartbeats(long answered, int second) {
+    heartbeats = answered;
+    lease.noteHeartbeats(at(second));
   }
 
   private void poll(int from, int to) {
