@@ -70,7 +70,10 @@ class CommandLineIT {
         .containsExactly(
             Json.parse("{id: 'a', age: 31, name: 'Åsa'}"),
             Json.parse("{id: 'z', age: null, name: 'Zed'}"));
-    assertThat(commandLine.succeed("scan", config, "--limit", "1").lines()).hasSize(1);
+    CommandLine.Run limited = commandLine.run("scan", config, "--limit", "1");
+    assertThat(limited.code()).as(limited.err()).isZero();
+    assertThat(limited.out().lines()).hasSize(1);
+    assertThat(limited.err()).doesNotContain("delete markers");
     commandLine.succeed("mapping", "delete", config);
     assertThat(commandLine.run("mapping", "get", config))
         .matches(run -> run.code() == 1 && run.err().contains("no mapping \"default\""));

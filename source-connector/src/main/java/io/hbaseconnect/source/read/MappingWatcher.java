@@ -23,6 +23,7 @@ import io.hbaseconnect.source.validation.DeleteMarkerRetention;
 import io.hbaseconnect.source.validation.SourceConfigWarnings;
 import io.hbaseconnect.source.validation.TableChecks;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,6 +57,7 @@ public final class MappingWatcher implements LiveTable {
   private volatile @Nullable TopicFormKeeper keeper;
   private volatile Optional<TableDescriptor> descriptor = Optional.empty();
   private volatile @Nullable TableReader reader;
+  private volatile boolean readsOnce;
   private @Nullable UnmappedColumns unmapped;
 
   public MappingWatcher(
@@ -159,6 +161,11 @@ public final class MappingWatcher implements LiveTable {
         : failure;
   }
 
+  /** A preview runs without the sweep, and must not warn of that as if it were the config's. */
+  public void setReadsOnce(boolean readsOnce) {
+    this.readsOnce = readsOnce;
+  }
+
   public boolean keepsOtherKeys() {
     TopicFormKeeper known = keeper;
     return known != null && known.keepsOtherKeys();
@@ -214,9 +221,11 @@ public final class MappingWatcher implements LiveTable {
   }
 
   private void check(RowDecoder mapping) {
-    Stream.concat(
-            TableChecks.recheck(config.reading(), mapping).stream(),
-            SourceConfigWarnings.of(config, mapping, descriptor).stream())
+    List<String> dangers =
+        readsOnce
+            ? SourceConfigWarnings.ofRecords(config, mapping)
+            : SourceConfigWarnings.of(config, mapping, descriptor);
+    Stream.concat(TableChecks.recheck(config.reading(), mapping).stream(), dangers.stream())
         .filter(warnings::add)
         .forEach(warning -> log.warn("{}", warning));
   }

@@ -92,6 +92,7 @@ final class RunningSplit {
    * @param once whether it ends with its snapshot, or with the first poll cycle if it needs none
    */
   void start(StateTable state, boolean once, Runnable onOpen) {
+    watcher.setReadsOnce(once);
     run(
         repeaters.get(),
         () -> {

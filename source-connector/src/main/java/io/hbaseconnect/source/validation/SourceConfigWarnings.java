@@ -19,13 +19,14 @@ public final class SourceConfigWarnings {
 
   public static List<String> of(
       TableConfig config, RowDecoder decoder, Optional<TableDescriptor> descriptor) {
-    List<String> warnings = new ArrayList<>();
-    addForRecords(config, decoder, warnings);
+    List<String> warnings = new ArrayList<>(ofRecords(config, decoder));
     addForChanges(config, decoder, descriptor, warnings);
     return warnings;
   }
 
-  private static void addForRecords(TableConfig config, RowDecoder decoder, List<String> warnings) {
+  /** Those that also concern a reader who follows no changes. */
+  public static List<String> ofRecords(TableConfig config, RowDecoder decoder) {
+    List<String> warnings = new ArrayList<>();
     for (String family : MappingChecks.missingFamilies(decoder)) {
       warnings.add(
           "Table "
@@ -37,6 +38,7 @@ public final class SourceConfigWarnings {
     }
     config.converters().decimalDanger("key", decoder.keySchema()).ifPresent(warnings::add);
     config.converters().decimalDanger("value", decoder.valueSchema()).ifPresent(warnings::add);
+    return warnings;
   }
 
   private static void addForChanges(
