@@ -152,7 +152,11 @@ class VerifyIT {
 
     assertThat(run.code()).as(run.err()).isEqualTo(3);
     assertThat(run.out())
-        .contains("Task 0 has failed", "at offset 0: field \"v\"", "behind by 2 records")
+        .contains(
+            "of which 1 failed.",
+            "Task 0 has failed",
+            "at offset 0: field \"v\"",
+            "behind by 2 records")
         .doesNotContain("\tat ");
   }
 

@@ -24,11 +24,15 @@ final class TaskStates {
     JsonNode connector = status.path("connector");
     String name = status.path("name").asText();
     int tasks = status.path("tasks").size();
+    long failed =
+        status.path("tasks").valueStream().filter(task -> state(task).equals("failed")).count();
     lines.add(
         line(
             name,
             connector,
-            ", with " + Words.count(tasks, "task"),
+            ", with "
+                + Words.count(tasks, "task")
+                + (failed == 0 ? "" : ", of which " + failed + " failed"),
             ImmutableMap.of("connector", name, "tasks", tasks)));
     for (JsonNode task : status.path("tasks")) {
       if (!state(task).equals(state(connector)) || task.has("trace")) {
