@@ -33,11 +33,8 @@ record Gauges(List<Gauge> all) {
     return new Gauges(
         List.of(
             new Gauge("MB of heap", beans.liveHeap() >> 20, 30),
-            new Gauge("threads", beans.number("java.lang:type=Threading", "ThreadCount"), 40),
-            new Gauge(
-                "sockets and files",
-                beans.number("java.lang:type=OperatingSystem", "OpenFileDescriptorCount"),
-                40),
+            new Gauge("threads", beans.threads(), 40),
+            new Gauge("sockets and files", beans.openFiles(), 40),
             new Gauge("beans of the plugin", beans.names("io.hbaseconnect:*").size(), 0),
             new Gauge("bytes of state for each row", stateBytes / rows, 20),
             new Gauge("peers", peers.ids().size(), 0),

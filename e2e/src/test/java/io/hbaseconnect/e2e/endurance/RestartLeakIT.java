@@ -74,9 +74,8 @@ class RestartLeakIT {
   private static Map<String, Long> resources(Worker worker) {
     Beans beans = worker.beans();
     return Map.of(
-        "threads", beans.number("java.lang:type=Threading", "ThreadCount"),
-        "sockets and files",
-            beans.number("java.lang:type=OperatingSystem", "OpenFileDescriptorCount"),
+        "threads", beans.threads(),
+        "sockets and files", beans.openFiles(),
         "beans", (long) beans.names("*:*").size());
   }
 }

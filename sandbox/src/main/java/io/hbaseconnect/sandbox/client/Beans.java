@@ -34,6 +34,15 @@ public record Beans(String address) {
         server -> ((Number) server.getAttribute(new ObjectName(bean), attribute)).longValue());
   }
 
+  public long threads() {
+    return number("java.lang:type=Threading", "ThreadCount");
+  }
+
+  /** Sockets count too. */
+  public long openFiles() {
+    return number("java.lang:type=OperatingSystem", "OpenFileDescriptorCount");
+  }
+
   /** The bytes of heap that are in use after a full collection. */
   public long liveHeap() {
     return ask(
