@@ -19,6 +19,7 @@ import io.hbaseconnect.common.mapping.TableMapping;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.change.RowChange;
+import io.hbaseconnect.sink.config.Options;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
@@ -201,7 +202,13 @@ final class PreviewCommand extends ConfigCommand {
   }
 
   private void show(long line, Truncation truncation, TopicConfig config) {
-    boolean applies = config.appliesTruncates() && truncation.kind() != Truncation.Kind.PARTITION;
+    boolean applies =
+        config.appliesTruncates()
+            && switch (truncation.kind()) {
+              case TRUNCATE -> true;
+              case DROP -> config.envelope() != Options.Envelope.DEBEZIUM;
+              case PARTITION -> false;
+            };
     String table = truncation.table().getNameAsString();
     terminal.print(
         json

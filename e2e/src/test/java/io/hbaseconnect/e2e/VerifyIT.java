@@ -2,6 +2,7 @@ package io.hbaseconnect.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import io.hbaseconnect.e2e.fixture.CommandLine;
 import io.hbaseconnect.e2e.fixture.Config;
@@ -12,7 +13,9 @@ import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
+import io.hbaseconnect.e2e.fixture.Topic;
 import io.hbaseconnect.e2e.fixture.Verifier;
+import io.hbaseconnect.sandbox.client.RestException;
 import io.hbaseconnect.sandbox.server.Worker;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
@@ -344,6 +348,51 @@ class VerifyIT {
 
     assertThat(verifier.verify(config, "--repair", "--yes").out()).contains("\"overtaken\":2");
     assertThat(scenario.table().rows()).isEmpty();
+  }
+
+  @Test
+  void changesOfADroppedTableAreLeftOutOnceTheSinkIsMovedPastThem(Scenario scenario)
+      throws Exception {
+    long now = System.currentTimeMillis();
+    String source = "source: {db: 'shop', table: 'users', file: 'bin.000001', pos: %d}";
+    IntFunction<Message> insert =
+        position ->
+            Message.json(
+                    "k" + position, "{op: 'c', after: {n: 1}, " + source.formatted(position) + "}")
+                .at(now);
+    Topic users =
+        scenario
+            .createTopic(scenario.name() + ".shop.users", 1)
+            .send(insert.apply(10))
+            .send(insert.apply(30));
+    scenario
+        .topic()
+        .send(
+            Message.json(
+                    null,
+                    "{databaseName: 'shop', ddl: 'drop table users', " + source.formatted(20) + "}")
+                .at(now));
+    Config<Sink> statements = scenario.sink().with("input.format", "debezium");
+    statements.deploy().awaitCommitted();
+    Config<Sink> config = statements.with("topics", scenario.name() + "," + users.name());
+    Sink sink = config.deploy();
+    assertThat(sink.awaitFailure())
+        .contains("was dropped after this change", "Move this partition's offset");
+
+    sink.stop();
+    JsonNode past =
+        Json.parse(
+            "[{partition: {kafka_topic: '%s', kafka_partition: 0}, offset: {kafka_offset: 1}}]"
+                .formatted(users.name()));
+    sink.await()
+        .ignoreException(RestException.class)
+        .untilAsserted(() -> scenario.worker().rest().alterOffsets(sink.name(), past));
+    sink.resume();
+    sink.awaitCommitted();
+
+    scenario.table(users.name()).assertRows("{k30: {'d:n': '1'}}");
+    assertThat(new Verifier(commandLine, scenario).verify(config).counts())
+        .containsExactly(0, 1, 0, 0, 0);
   }
 
   @Test

@@ -129,7 +129,7 @@ final class SinkTranslation {
   }
 
   private static void translate(RoutedRecord routed, Lane lane, List<Change> changes) {
-    if (lane.loops.admits(routed.record())) {
+    if (lane.loops.admits(routed.record()) && !lane.translator.precedesDrop(routed)) {
       lane.translator
           .translateInMemory(routed)
           .forEach(change -> changes.add(new Change(lane, change)));

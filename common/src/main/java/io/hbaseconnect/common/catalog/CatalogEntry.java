@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param sourceTables for each topic that can carry several tables of a database, the one whose
  *     rows went here
  * @param longIntegers the places of text that have had an integer which a double would round
- * @param mirrored the tables of a database whose changes were written, by their full names
+ * @param mirrored the tables of a database whose changes were written or whose statements were
+ *     read, by their full names
  */
 public record CatalogEntry(
     long revision,
@@ -187,7 +188,20 @@ public record CatalogEntry(
         Map.of(),
         KeyOrigin.NONE,
         Set.of(),
-        Map.copyOf(Maps.filterValues(mirrored, table -> table.columns().isEmpty())));
+        Map.copyOf(
+            Maps.transformValues(
+                Maps.filterValues(mirrored, table -> table.columns().isEmpty()),
+                MirroredTable::withNothingInherited)));
+  }
+
+  /** Whether no sink has written through this entry. */
+  public boolean isUnwritten() {
+    return key == null && columns.isEmpty();
+  }
+
+  /** Whether it tells how to read the table. It can hold only notes on a database's statements. */
+  public boolean hasMapping() {
+    return declared != null || !isUnwritten();
   }
 
   /** Whether rows were written that no {@link #mirrored} table accounts for. */

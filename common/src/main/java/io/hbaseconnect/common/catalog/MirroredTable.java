@@ -65,6 +65,10 @@ public record MirroredTable(
         inherited);
   }
 
+  MirroredTable withNothingInherited() {
+    return new MirroredTable(columns, dropped, partition, spread, truncatedAt, droppedAt, false);
+  }
+
   public MirroredTable droppedAt(LogPoint point) {
     return droppedAt.isBefore(point)
         ? new MirroredTable(columns, dropped, partition, spread, truncatedAt, point, inherited)

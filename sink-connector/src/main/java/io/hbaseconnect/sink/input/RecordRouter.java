@@ -97,6 +97,9 @@ public final class RecordRouter {
 
   /** Nothing if only a row can name the table, or if HBase cannot have such a name. */
   private Optional<SchemaChange> route(InputFormat.Definition definition) {
+    if (definition.dropped().isEmpty() && config.truncates() == Options.Truncates.SKIP) {
+      return Optional.empty();
+    }
     try {
       return Optional.of(
           new SchemaChange(definition.source(), definition.dropped(), holder(definition.view())));

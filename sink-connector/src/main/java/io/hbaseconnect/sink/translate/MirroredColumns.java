@@ -46,9 +46,7 @@ final class MirroredColumns {
     String name = event.table();
     RecordPosition position = routed.position();
     MirroredTable known = inferred.mirrored(name, position.partitionName());
-    if (config.truncates() != Options.Truncates.SKIP) {
-      requireNotOvertaken(routed, name, known);
-    }
+    requireNotOvertaken(routed, name, known);
     known = known.in(position.partitionName());
     boolean elsewhere = !known.partition().equals(position.partitionName());
 
@@ -73,12 +71,24 @@ final class MirroredColumns {
         : Set.copyOf(Sets.filter(lacking, column -> !isAnothers(column, name)));
   }
 
+  /** Whether a change is of a table that has been dropped since, and so must not be written. */
+  boolean precedesDrop(RoutedRecord routed) {
+    ChangeEvent event = routed.event();
+    return event != null
+        && precedesDrop(routed, inferred.mirrored(event.table(), MirroredTable.NO_PARTITION));
+  }
+
+  private boolean precedesDrop(RoutedRecord routed, MirroredTable known) {
+    long timestamp = Math.max(0, routed.position().timestamp());
+    return timestamp <= known.droppedAt().timestamp()
+        && config.truncates() != Options.Truncates.SKIP
+        && new LogPoint(timestamp, BinlogPosition.of(routed.view())).isBefore(known.droppedAt());
+  }
+
   /** A statement of another partition must not have removed the row of this change. */
-  private static void requireNotOvertaken(RoutedRecord routed, String name, MirroredTable known) {
+  private void requireNotOvertaken(RoutedRecord routed, String name, MirroredTable known) {
     RecordPosition position = routed.position();
-    long timestamp = Math.max(0, position.timestamp());
-    if (timestamp <= known.droppedAt().timestamp()
-        && new LogPoint(timestamp, BinlogPosition.of(routed.view())).isBefore(known.droppedAt())) {
+    if (precedesDrop(routed, known)) {
       throw new FatalRecord(
           "the source table "
               + BadRecord.brief(name)
@@ -87,7 +97,8 @@ final class MirroredColumns {
               + " for good. To write them all the same, set "
               + SinkKeys.TRUNCATES
               + "=skip for this topic.");
-    } else if (timestamp <= known.truncatedAt()
+    } else if (Math.max(0, position.timestamp()) <= known.truncatedAt()
+        && config.truncates() != Options.Truncates.SKIP
         && !known.partition().equals(position.partitionName())) {
       throw Truncation.Kind.TRUNCATE.refusal(
           name,

@@ -121,6 +121,11 @@ public final class RecordTranslator {
     return changes;
   }
 
+  /** Whether the row's source table was dropped later. A sink writes no such row. */
+  public boolean precedesDrop(RoutedRecord routed) {
+    return mirrored.precedesDrop(routed);
+  }
+
   /** For those who write neither the table nor the catalog. */
   public List<RowChange> translateInMemory(RoutedRecord routed) {
     return translateAndStore(routed, change -> change, inferred::storeInMemory);

@@ -53,10 +53,12 @@ public final class TruncatePlan {
     boolean inherits = entry.hasInheritedRows();
     boolean holdsRows = !own.columns().isEmpty() || (inherits && alone);
     LogPoint point = new LogPoint(Math.max(0, position.timestamp()), truncation.binlog());
-    // The rows that have come since such a statement was noted are its table's successor's.
-    boolean replayed = !own.droppedAt().isBefore(point);
-    if ((!holdsRows || replayed) && truncation.kind() != Truncation.Kind.TRUNCATE) {
-      if (config.envelope() == Options.Envelope.DEBEZIUM) {
+    boolean ownTopic = config.envelope() == Options.Envelope.DEBEZIUM;
+    // The rows that have come since this statement or a later one was noted are not its rows.
+    boolean outdated =
+        !own.droppedAt().isBefore(point) || (ownTopic && own.truncatedAt() > point.timestamp());
+    if ((!holdsRows || outdated) && truncation.kind() != Truncation.Kind.TRUNCATE) {
+      if (ownTopic) {
         // Its statements have a topic of their own, so older changes may yet come.
         inferred.note(
             source, inferred.mirrored(source, MirroredTable.NO_PARTITION).droppedAt(point));

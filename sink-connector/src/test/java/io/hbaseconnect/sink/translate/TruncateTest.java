@@ -23,6 +23,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TruncateTest {
   private static final String APPLY = "on.truncate=apply";
   private static final String DEBEZIUM = "input.format=debezium";
+  private static final String CREATE =
+      "{source: {snapshot: 'true', file: 'bin.000001', pos: 4}, ddl: 'create table users (a"
+          + " int)', tableChanges: [{type: 'CREATE', id: '\"shop\".\"users\"'}]}";
 
   private final Trial trial = new Trial(DEBEZIUM, APPLY);
 
@@ -149,6 +152,44 @@ class TruncateTest {
   }
 
   @Test
+  void dropThatALaterTruncateHasOvertakenChangesNothing() {
+    truncate(trial);
+    trial.show(insertAt("bin.000001", 200));
+    trial.show(null, "{source: {}, databaseName: 'shop', ddl: 'drop table users'}");
+
+    assertThat(
+            TruncatePlan.of(
+                Iterables.getLast(trial.truncations),
+                new RecordPosition("statements", 0, 7, 4999),
+                trial.config,
+                trial.inferred,
+                List.of()))
+        .isEmpty();
+  }
+
+  @Test
+  void rowsOfAnEarlierReleaseGoWithTheirHBaseTable() {
+    Trial earlier = new Trial();
+    earlier.show("k", "{a: 1}");
+    Trial upgraded = earlier.restarted(DEBEZIUM, APPLY);
+    upgraded.show(null, CREATE);
+
+    assertThat(upgraded.inferred.entry().hasInheritedRows()).isTrue();
+    assertThat(upgraded.inferred.entry().withNothingInferred().hasInheritedRows()).isFalse();
+  }
+
+  @Test
+  void createdTableIsNoMappingAndIsNotNotedWhereDropsAreSkipped() {
+    Trial skipping = new Trial(DEBEZIUM, "on.truncate=skip");
+    skipping.show(null, CREATE);
+    trial.show(null, CREATE);
+
+    assertThat(skipping.inferred.entry().mirrored()).isEmpty();
+    assertThat(trial.inferred.entry().mirrored()).containsOnlyKeys("shop.users");
+    assertThat(trial.inferred.entry().hasMapping()).isFalse();
+  }
+
+  @Test
   void binaryLogOrdersDropsAndChangesOfOneMillisecond() {
     assertThat(statementAt("bin.000010", 300, "drop table users")).isEmpty();
 
@@ -164,10 +205,7 @@ class TruncateTest {
 
   @Test
   void databaseThatIsDroppedBeforeATablesFirstRowIsReadFailsOnThatRow() {
-    trial.show(
-        null,
-        "{source: {snapshot: 'true', file: 'bin.000001', pos: 4}, ddl: 'create table users (a"
-            + " int)', tableChanges: [{type: 'CREATE', id: '\"shop\".\"users\"'}]}");
+    trial.show(null, CREATE);
 
     assertThat(statementAt("bin.000001", 300, "drop database shop")).isEmpty();
 

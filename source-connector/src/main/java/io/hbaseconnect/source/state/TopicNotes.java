@@ -242,7 +242,7 @@ public final class TopicNotes {
 
   /** A sink's first entry turns guessed fields into others, and changes no cell. */
   private void review(RowDecoder decoder, boolean hasSent) {
-    boolean hasEntry = decoder.description().catalog().revision() > 0;
+    boolean hasEntry = decoder.description().catalog().hasMapping();
     for (TopicNote note : notes.values()) {
       if (note.guessed && hasEntry) {
         note.staleBefore = state.tick();

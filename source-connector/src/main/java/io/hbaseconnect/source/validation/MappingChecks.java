@@ -33,7 +33,7 @@ public final class MappingChecks {
     if (mapping.hasMapping()) {
       MappingConflicts.check(
           table, decoder.tableMapping(), withoutRawReads(entry, decoder.tableMapping()));
-    } else if (entry.equals(CatalogEntry.EMPTY) && !mapping.name().equals("default")) {
+    } else if (!entry.hasMapping() && !mapping.name().equals("default")) {
       throw new InvalidSetting(
           MappingSettings.NAME,
           "The catalog has no mapping \""
@@ -44,7 +44,7 @@ public final class MappingChecks {
               + MappingSettings.COLUMNS
               + ".");
     }
-    if (!decoder.readsAnything() && isUnwritten(entry)) {
+    if (!decoder.readsAnything() && entry.isUnwritten()) {
       throw new InvalidSetting(
           MappingSettings.COLUMNS,
           "The mapping reads no family of table "
@@ -55,11 +55,6 @@ public final class MappingChecks {
               + MappingSettings.FAMILY
               + ".");
     }
-  }
-
-  /** Whether no sink has written through this entry. */
-  public static boolean isUnwritten(CatalogEntry entry) {
-    return entry.key() == null && entry.columns().isEmpty();
   }
 
   /**

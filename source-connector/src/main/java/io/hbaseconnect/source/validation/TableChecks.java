@@ -59,8 +59,8 @@ public final class TableChecks {
   public static List<String> recheck(ReadSettings reading, RowDecoder decoder) {
     TableDescription known = decoder.description();
     boolean hasCatalog = known.settings().mapping().catalogTable().isPresent();
-    boolean unrecorded = hasCatalog && known.catalog().equals(CatalogEntry.EMPTY);
-    boolean unwritten = hasCatalog && MappingChecks.isUnwritten(known.catalog());
+    boolean unrecorded = hasCatalog && !known.catalog().hasMapping();
+    boolean unwritten = hasCatalog && known.catalog().isUnwritten();
     boolean infers =
         hasCatalog
             && decoder.tableMapping().mapping().entries().stream()
