@@ -22,7 +22,10 @@ public final class HBaseCluster implements HBaseService {
           "hbase.lease.recovery.pause",
           "200",
           "replication.sleep.before.failover",
-          "500");
+          "500",
+          // A server that has opened a region while the master was away waits 200 times this long.
+          "hbase.rpc.shortoperation.retry.pause.time",
+          "50");
 
   private final ZooKeeper zookeeper;
   private final HdfsNode nameNode;
