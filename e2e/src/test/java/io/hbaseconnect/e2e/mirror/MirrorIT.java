@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.hbaseconnect.e2e.fixture.Alone;
 import io.hbaseconnect.e2e.fixture.Config;
 import io.hbaseconnect.e2e.fixture.EndToEnd;
+import io.hbaseconnect.e2e.fixture.Message;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.sandbox.ConfigFiles;
 import io.hbaseconnect.sandbox.Project;
 import io.hbaseconnect.sandbox.Sandbox;
+import io.hbaseconnect.sandbox.client.TopicReader;
 import io.hbaseconnect.sandbox.server.BinlogReader;
 import io.hbaseconnect.sandbox.server.Database;
 import io.hbaseconnect.sandbox.server.MariaDb;
@@ -217,11 +219,14 @@ class MirrorIT {
             .with("name", scenario.name() + "-late")
             .with("table.name.format", "late_${topic}");
     Sink sink = late.with("topics", "mysql").deploy();
-    sink.await()
-        .until(
-            () ->
-                scenario.topic("mysql").messages().stream()
-                    .anyMatch(statement -> statement.toString().contains("drop database shop")));
+    try (TopicReader statements = scenario.kafkaClient().read("mysql")) {
+      sink.await()
+          .until(
+              () ->
+                  statements.readNew().stream()
+                      .map(record -> Message.of(record).value())
+                      .anyMatch(text -> text != null && text.contains("drop database shop")));
+    }
     sink.awaitCommitted();
 
     late.with("topics", "mysql, mysql.shop.items").deploy();
