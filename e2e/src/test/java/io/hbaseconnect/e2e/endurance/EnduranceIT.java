@@ -66,6 +66,8 @@ class EnduranceIT {
           say("all equals the model; " + getLast(gauges) + "; " + getLast(ways));
         } while (watch.elapsed().compareTo(LENGTH) < 0);
         say("Connect has failed tasks by itself: " + pipelines.operator().restarts());
+        new CrossCheck(new Verifier(new CommandLine(folder, ""), scenario), pipelines).run();
+        say("verify agrees with the model");
 
         int rounds = gauges.size() - 1;
         // Pools and caches fill in the first round.
@@ -74,7 +76,11 @@ class EnduranceIT {
         assertThat(Multisets.difference(getLast(ways), ways.get(rounds / 2)).elementSet())
             .as("the ways of the second half")
             .contains("bulk loads", "log by log", "polling by poll", "polling by sweep");
-        new CrossCheck(new Verifier(new CommandLine(folder, ""), scenario), pipelines).run();
+
+        scenario.deleteConnectors();
+        Operator.persist(
+            "the end of the plugin's beans",
+            () -> assertThat(scenario.worker().beans().names(Gauges.PLUGIN_BEANS)).isEmpty());
       }
     }
   }

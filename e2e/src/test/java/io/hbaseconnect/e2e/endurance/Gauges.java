@@ -14,6 +14,7 @@ import org.apache.hadoop.hbase.replication.ReplicationLoadSource;
 
 /** What must not grow with time, measured while the pipelines are idle and all on one worker. */
 record Gauges(List<Gauge> all) {
+  static final String PLUGIN_BEANS = "io.hbaseconnect:*";
   static final String STAGING = "/staging";
 
   /**
@@ -35,7 +36,16 @@ record Gauges(List<Gauge> all) {
             new Gauge("MB of heap", beans.liveHeap() >> 20, 30),
             new Gauge("threads", beans.threads(), 40),
             new Gauge("sockets and files", beans.openFiles(), 40),
-            new Gauge("beans of the plugin", beans.names("io.hbaseconnect:*").size(), 0),
+            // A task has a bean for each of its tables, and which those are depends on the regions.
+            new Gauge(
+                "tasks with beans",
+                beans.names(PLUGIN_BEANS).stream()
+                    .map(
+                        bean ->
+                            bean.getKeyProperty("connector") + "/" + bean.getKeyProperty("task"))
+                    .distinct()
+                    .count(),
+                0),
             new Gauge("bytes of state for each row", stateBytes / rows, 20),
             new Gauge("peers", peers.ids().size(), 0),
             new Gauge(

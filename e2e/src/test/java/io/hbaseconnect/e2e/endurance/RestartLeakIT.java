@@ -68,7 +68,7 @@ class RestartLeakIT {
     System.out.println("Before " + before + ", after " + resources(scenario.worker()));
     sink.delete();
     source.delete();
-    await().until(() -> scenario.worker().beans().names("io.hbaseconnect:*").isEmpty());
+    await().until(() -> scenario.worker().beans().names(Gauges.PLUGIN_BEANS).isEmpty());
   }
 
   private static Map<String, Long> resources(Worker worker) {
