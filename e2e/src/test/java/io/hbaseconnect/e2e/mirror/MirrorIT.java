@@ -227,7 +227,7 @@ class MirrorIT {
                       .map(record -> Message.of(record).value())
                       .anyMatch(text -> text != null && text.contains("drop database shop")));
     }
-    sink.awaitCommitted();
+    sink.awaitTransactionsCommitted();
 
     late.with("topics", "mysql, mysql.shop.items").deploy();
 
