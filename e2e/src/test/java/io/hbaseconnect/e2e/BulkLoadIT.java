@@ -111,7 +111,12 @@ class BulkLoadIT {
   /** Few times make ties, of which a put after a delete must step aside. */
   @Test
   void explicitTimestampsEndAsWithPuts() {
-    create(family -> family.setMaxVersions(100).setCompressionType(Compression.Algorithm.SNAPPY));
+    // The Hadoop 2 under HBase 2.4 has Snappy only with its native library.
+    Compression.Algorithm codec =
+        loaded.ask((admin, name) -> admin.getClusterMetrics().getHBaseVersion()).startsWith("2.4.")
+            ? Compression.Algorithm.GZ
+            : Compression.Algorithm.SNAPPY;
+    create(family -> family.setMaxVersions(100).setCompressionType(codec));
     Random random = new Random(2);
     scenario
         .topic()
