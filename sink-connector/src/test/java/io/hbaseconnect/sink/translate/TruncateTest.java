@@ -30,11 +30,15 @@ class TruncateTest {
   private final Trial trial = new Trial(DEBEZIUM, APPLY);
 
   private static SinkRecord insert(String table, String row, int partition, long time) {
-    Object value =
-        Trial.parse(
-            "{op: 'c', after: %s, source: {db: 'shop', table: '%s'}}".formatted(row, table));
+    return record(
+        "{op: 'c', after: %s, source: {db: 'shop', table: '%s'}}".formatted(row, table),
+        partition,
+        time);
+  }
+
+  private static SinkRecord record(String json, int partition, long time) {
     return new SinkRecord(
-        "t", partition, null, "k", null, value, 1, time, TimestampType.CREATE_TIME);
+        "t", partition, null, "k", null, Trial.parse(json), 1, time, TimestampType.CREATE_TIME);
   }
 
   /** The columns that a truncate of "users" at the time 5000 deletes, of a row with a to c. */
@@ -117,11 +121,11 @@ class TruncateTest {
 
   /** An insert into "users", read at this position of the binary log and sent at the time 5000. */
   private static SinkRecord insertAt(String file, int position) {
-    Object value =
-        Trial.parse(
-            "{op: 'c', after: {a: 1}, source: {db: 'shop', table: 'users', file: '%s', pos: %d}}"
-                .formatted(file, position));
-    return new SinkRecord("t", 0, null, "k", null, value, 1, 5000L, TimestampType.CREATE_TIME);
+    return record(
+        "{op: 'c', after: {a: 1}, source: {db: 'shop', table: 'users', file: '%s', pos: %d}}"
+            .formatted(file, position),
+        0,
+        5000);
   }
 
   /** Plans a statement that was read at this position, and sent at the time 5000 too. */
