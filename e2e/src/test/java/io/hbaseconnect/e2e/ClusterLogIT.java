@@ -39,7 +39,7 @@ class ClusterLogIT {
                   Peers.shipped(admin.getDescriptor(name).getColumnFamily(SourceLoad.FAMILY))));
       Source source =
           SourceLoad.source(scenario, 4)
-              .with(Peers.LOG)
+              .withLogCapture()
               .with("reconcile.interval.ms", 86_400_000)
               .deploy();
       awaitLog(scenario, source);

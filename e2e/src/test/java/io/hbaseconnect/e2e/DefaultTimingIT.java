@@ -46,7 +46,7 @@ class DefaultTimingIT {
     Sink sink = scenario.sink().deploy();
 
     try (Peers peers = new Peers(table)) {
-      Source following = config.with(Peers.LOG).deploy();
+      Source following = config.withLogCapture().deploy();
       polling.awaitMessages(polled, 2);
       following.awaitMessages(2);
       following.await().until(() -> following.metric("log-edits") > 0);

@@ -64,7 +64,7 @@ class LogCaptureIT {
     config =
         scenario
             .source()
-            .with(Peers.LOG)
+            .withLogCapture()
             .with("reconcile.interval.ms", 86_400_000)
             .with("tasks.max", 2)
             .with("mapping.columns", "kafka.key :key string, v d:v string");

@@ -59,7 +59,7 @@ class PeerIT {
     config =
         scenario
             .source()
-            .with(Peers.LOG)
+            .withLogCapture()
             .with("reconcile.interval.ms", 86_400_000)
             .with("mapping.columns", "kafka.key :key string, v d:v string");
   }

@@ -106,7 +106,7 @@ class PrometheusIT {
               sink.with("name", "strict")
                   .with("value.converter.schemas.enable", true)
                   .with("value.converter", "org.apache.kafka.connect.json.JsonConverter"),
-              source.with("name", "skipping").with(Peers.LOG).with("on.decode.error", "skip"),
+              source.with("name", "skipping").withLogCapture().with("on.decode.error", "skip"),
               source.with("name", "idle").without("tables").with("tables.regex", "no-such-.*"));
 
       Awaitility.await()

@@ -2,7 +2,6 @@ package io.hbaseconnect.e2e.endurance;
 
 import com.google.common.collect.Maps;
 import io.hbaseconnect.e2e.fixture.Config;
-import io.hbaseconnect.e2e.fixture.Peers;
 import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.TransformSettings;
@@ -64,7 +63,8 @@ final class Pipelines implements AutoCloseable {
             .with("errors.tolerance", "all")
             .with("transforms", "rename,cast")
             .with(TransformSettings.ofValues("cast", "Cast$Value", Map.of("spec", "v:int32")));
-    log = source("log", plain.table().name()).with(Peers.LOG).with("capture.log.host", "127.0.0.1");
+    log =
+        source("log", plain.table().name()).withLogCapture().with("capture.log.host", "127.0.0.1");
     operator =
         new Operator(
             scenario.worker().rest(),

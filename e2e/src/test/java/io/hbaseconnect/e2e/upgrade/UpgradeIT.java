@@ -243,7 +243,7 @@ class UpgradeIT {
 
   @Test
   void sourceTakesOverThePeerAndFollowsTheLog() throws Exception {
-    Config<Source> config = sourceOfTwoRegions().with(Peers.LOG);
+    Config<Source> config = sourceOfTwoRegions().withLogCapture();
     try (Peers peers = new Peers(table)) {
       start(Release.V0_2_0);
       Source source = config.deploy();
