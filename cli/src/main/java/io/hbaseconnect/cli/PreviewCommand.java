@@ -19,7 +19,6 @@ import io.hbaseconnect.common.mapping.TableMapping;
 import io.hbaseconnect.sink.change.BadRecord;
 import io.hbaseconnect.sink.change.FatalRecord;
 import io.hbaseconnect.sink.change.RowChange;
-import io.hbaseconnect.sink.config.Options;
 import io.hbaseconnect.sink.config.SinkConfig;
 import io.hbaseconnect.sink.config.TopicConfig;
 import io.hbaseconnect.sink.config.TopicConfigs;
@@ -29,6 +28,7 @@ import io.hbaseconnect.sink.input.Routing;
 import io.hbaseconnect.sink.input.Truncation;
 import io.hbaseconnect.sink.translate.InferredTypes;
 import io.hbaseconnect.sink.translate.RecordTranslator;
+import io.hbaseconnect.sink.translate.TruncatePlan;
 import io.hbaseconnect.sink.validation.SinkValidator;
 import java.io.CharConversionException;
 import java.io.IOException;
@@ -202,13 +202,7 @@ final class PreviewCommand extends ConfigCommand {
   }
 
   private void show(long line, Truncation truncation, TopicConfig config) {
-    boolean applies =
-        config.appliesTruncates()
-            && switch (truncation.kind()) {
-              case TRUNCATE -> true;
-              case DROP -> config.envelope() != Options.Envelope.DEBEZIUM;
-              case PARTITION -> false;
-            };
+    boolean applies = TruncatePlan.isPossible(truncation.kind(), config);
     String table = truncation.table().getNameAsString();
     terminal.print(
         json

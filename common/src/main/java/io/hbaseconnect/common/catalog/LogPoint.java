@@ -10,6 +10,11 @@ public record LogPoint(long timestamp, long binlog) {
   /** Before every record. */
   public static final LogPoint NONE = new LogPoint(-1, 0);
 
+  /** A record without a timestamp, which Kafka gives as -1, is still after {@link #NONE}. */
+  public static LogPoint ofRecord(long timestamp, long binlog) {
+    return new LogPoint(Math.max(0, timestamp), binlog);
+  }
+
   public boolean isBefore(LogPoint other) {
     return timestamp != other.timestamp ? timestamp < other.timestamp : binlog < other.binlog;
   }

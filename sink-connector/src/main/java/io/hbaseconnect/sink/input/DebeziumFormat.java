@@ -88,17 +88,16 @@ final class DebeziumFormat extends EnvelopeFormat {
           MySqlDdl.parts(
               field(envelope, "ddl").value(),
               field(envelope, "databaseName").value(),
-              ddl -> List.of(new Removal(ddl.kind(), ddl.fullName(), inTopicOf(ddl, view)))));
+              (kind, table) -> List.of(new Removal(kind, table.full(), inTopicOf(table, view)))));
     }
     // DROP DATABASE names no tables, and can be read before their first rows.
     for (ConnectValue change : field(envelope, "tableChanges").elements()) {
       if (BinlogPosition.of(view) != 0
           && !Envelopes.word(change, "type").equals("drop")
           && field(change, "id").value() instanceof String id) {
-        MySqlDdl.ofId(id)
+        MySqlDdl.names(id, null)
             .forEach(
-                table ->
-                    parts.add(new Definition(table.fullName(), Set.of(), inTopicOf(table, view))));
+                table -> parts.add(new Definition(table.full(), Set.of(), inTopicOf(table, view))));
       }
     }
     return parts;
@@ -119,12 +118,12 @@ final class DebeziumFormat extends EnvelopeFormat {
     return name.toString();
   }
 
-  private static RecordView inTopicOf(MySqlDdl ddl, RecordView view) {
-    String topic = view.record().topic() + "." + ddl.fullName().replaceAll("[^\\w.-]", "_");
+  private static RecordView inTopicOf(MySqlDdl.Name table, RecordView view) {
+    String topic = view.record().topic() + "." + table.full().replaceAll("[^\\w.-]", "_");
     Map<String, @Nullable Object> source = new HashMap<>();
     field(view.envelope(), "source").forEachField((name, part) -> source.put(name, part.value()));
-    source.put("db", ddl.database());
-    source.put("table", ddl.table());
+    source.put("db", table.database());
+    source.put("table", table.table());
     return RecordView.of(new SinkRecord(topic, 0, null, null, null, Map.of("source", source), 0));
   }
 

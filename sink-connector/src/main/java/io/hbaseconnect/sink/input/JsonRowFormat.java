@@ -149,12 +149,12 @@ abstract class JsonRowFormat extends EnvelopeFormat {
     return MySqlDdl.parts(
         sql,
         field(envelope, "database").value(),
-        ddl -> {
+        (kind, table) -> {
           Map<String, @Nullable Object> named = new HashMap<>();
           envelope.forEachField((name, field) -> named.put(name, field.value()));
-          named.put("database", ddl.database());
-          named.put("table", ddl.table());
-          return removal(ddl.kind(), view.withEnvelope(ConnectValue.of(named)));
+          named.put("database", table.database());
+          named.put("table", table.table());
+          return removal(kind, view.withEnvelope(ConnectValue.of(named)));
         });
   }
 

@@ -9,19 +9,26 @@ import io.hbaseconnect.sink.input.InputFormat.Removal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.regex.MatchResult;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table that a statement of MySQL's log has taken rows from. The tools pass such a statement on
- * as text, and name at most its first table.
- *
- * @param database null if neither the statement nor its envelope has one
+ * Reads the statements of MySQL's log. The tools pass a statement on as text, and name at most its
+ * first table.
  */
-record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
+final class MySqlDdl {
+  /**
+   * A table's name.
+   *
+   * @param database null if neither the statement nor its envelope has one
+   */
+  record Name(@Nullable String database, String table) {
+    String full() {
+      return database == null ? table : database + "." + table;
+    }
+  }
 
   private static final String WORD = "(`(?:[^`]|``)++`|\"[^\"]++\"|[\\w$\\P{ASCII}]++)";
   private static final String NAME = "(?:" + WORD + "\\s*+\\.\\s*+)?" + WORD;
@@ -49,23 +56,31 @@ record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
   private static final Pattern RENAME_COLUMN =
       statement("(?:change|rename(?= column\\b))" + COLUMN + "(?:to\\b\\s*+)?+" + WORD);
 
+  private MySqlDdl() {}
+
   /** The removals that a statement makes, which the function gives for each table. */
   static List<Part> parts(
-      @Nullable Object sql, @Nullable Object database, Function<MySqlDdl, List<Removal>> removals) {
+      @Nullable Object sql,
+      @Nullable Object database,
+      BiFunction<Truncation.Kind, Name, List<Removal>> removals) {
     String current = database instanceof String name && !name.isEmpty() ? name : null;
     Matcher found = DATABASE.matcher(uncommented(sql));
-    List<MySqlDdl> tables = List.of();
+    Truncation.Kind kind;
     if (found.lookingAt()) {
       String name = unquoted(found.group(1));
       return List.of(
           new DroppedDatabase(
-              name, table -> removals.apply(new MySqlDdl(Truncation.Kind.DROP, name, table))));
+              name, table -> removals.apply(Truncation.Kind.DROP, new Name(name, table))));
     } else if (found.usePattern(PARTITION).lookingAt()) {
-      tables = named(Truncation.Kind.PARTITION, found.group(1), current);
+      kind = Truncation.Kind.PARTITION;
     } else if (found.usePattern(DROP).lookingAt() || found.usePattern(REPLACE).lookingAt()) {
-      tables = named(Truncation.Kind.DROP, found.group(1), current);
+      kind = Truncation.Kind.DROP;
+    } else {
+      return List.of();
     }
-    return tables.stream().<Part>flatMap(table -> removals.apply(table).stream()).toList();
+    return names(found.group(1), current).stream()
+        .<Part>flatMap(table -> removals.apply(kind, table).stream())
+        .toList();
   }
 
   /** The columns that an {@code ALTER TABLE} drops, or gives another name. */
@@ -85,25 +100,17 @@ record MySqlDdl(Truncation.Kind kind, @Nullable String database, String table) {
     return columns;
   }
 
-  /**
-   * The table that Debezium gives this id, such as {@code "shop"."users"}, as if it were dropped.
-   */
-  static List<MySqlDdl> ofId(String id) {
-    return named(Truncation.Kind.DROP, id, null);
-  }
-
-  String fullName() {
-    return database == null ? table : database + "." + table;
-  }
-
-  private static List<MySqlDdl> named(
-      Truncation.Kind kind, String names, @Nullable String current) {
-    return NAMES.matcher(names).results().map(name -> named(kind, name, current)).toList();
-  }
-
-  private static MySqlDdl named(Truncation.Kind kind, MatchResult name, @Nullable String current) {
-    return new MySqlDdl(
-        kind, name.group(1) == null ? current : unquoted(name.group(1)), unquoted(name.group(2)));
+  /** The tables in a list such as {@code "shop"."users", orders}. */
+  static List<Name> names(String list, @Nullable String currentDatabase) {
+    return NAMES
+        .matcher(list)
+        .results()
+        .map(
+            name ->
+                new Name(
+                    name.group(1) == null ? currentDatabase : unquoted(name.group(1)),
+                    unquoted(name.group(2))))
+        .toList();
   }
 
   private static String uncommented(@Nullable Object sql) {

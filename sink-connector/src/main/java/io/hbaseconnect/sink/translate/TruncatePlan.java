@@ -52,14 +52,14 @@ public final class TruncatePlan {
     boolean alone = isOnlySource(truncation, config, entry);
     boolean inherits = entry.hasInheritedRows();
     boolean holdsRows = !own.columns().isEmpty() || (inherits && alone);
-    LogPoint point = new LogPoint(Math.max(0, position.timestamp()), truncation.binlog());
-    boolean ownTopic = config.envelope() == Options.Envelope.DEBEZIUM;
+    LogPoint point = LogPoint.ofRecord(position.timestamp(), truncation.binlog());
+    boolean ownTopic = hasStatementTopic(config);
     // The rows that have come since this statement or a later one was noted are not its rows.
     boolean outdated =
         !own.droppedAt().isBefore(point) || (ownTopic && own.truncatedAt() > point.timestamp());
     if ((!holdsRows || outdated) && truncation.kind() != Truncation.Kind.TRUNCATE) {
       if (ownTopic) {
-        // Its statements have a topic of their own, so older changes may yet come.
+        // Older changes may yet come.
         inferred.note(
             source, inferred.mirrored(source, MirroredTable.NO_PARTITION).droppedAt(point));
       }
@@ -101,6 +101,21 @@ public final class TruncatePlan {
     }
     return Optional.of(
         new TruncatePlan(columns, mapping.mapping().at(Place.Role.TIMESTAMP).isPresent()));
+  }
+
+  /** Whether {@link #of} can give a plan, with the most favourable catalog entry. */
+  public static boolean isPossible(Truncation.Kind kind, TopicConfig config) {
+    return config.appliesTruncates()
+        && switch (kind) {
+          case TRUNCATE -> true;
+          case DROP -> !hasStatementTopic(config);
+          case PARTITION -> false;
+        };
+  }
+
+  /** Debezium sends all statements but a truncate to a topic of their own. */
+  private static boolean hasStatementTopic(TopicConfig config) {
+    return config.envelope() == Options.Envelope.DEBEZIUM;
   }
 
   /** What the truncate does to a row that has these columns. */
