@@ -7,6 +7,7 @@ import com.google.common.base.Throwables;
 import io.hbaseconnect.common.codec.Json;
 import io.hbaseconnect.common.codec.Texts;
 import io.hbaseconnect.common.config.InvalidSetting;
+import io.hbaseconnect.common.metrics.TaskErrorMetrics;
 import io.hbaseconnect.common.record.ConnectValue;
 import io.hbaseconnect.sink.change.RecordPosition;
 import io.hbaseconnect.sink.config.SinkConfig;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.apache.hadoop.hbase.TableName;
@@ -39,12 +41,14 @@ public final class KafkaRecordReporter implements RecordReporter, AutoCloseable 
   private static final Logger log = LoggerFactory.getLogger(KafkaRecordReporter.class);
 
   private final @Nullable ErrantRecordReporter reporter;
+  private final TaskErrorMetrics metrics;
   private final boolean tolerant;
   private final boolean keepsDeadLetters;
   private final @Nullable Producer<byte[], byte[]> producer;
 
-  KafkaRecordReporter(SinkConfig config, @Nullable ErrantRecordReporter reporter) {
+  KafkaRecordReporter(SinkConfig config, int task, @Nullable ErrantRecordReporter reporter) {
     this.reporter = reporter;
+    metrics = new TaskErrorMetrics(config.name(), task);
     tolerant = config.toleratesBadRecords();
     keepsDeadLetters = config.hasDeadLetterTopic();
     producer = config.sendsOutcomes() ? producer(config) : null;
@@ -94,14 +98,21 @@ public final class KafkaRecordReporter implements RecordReporter, AutoCloseable 
 
   /**
    * The worker drops the future of a dead letter that its producer refuses at once, and returns one
-   * that has succeeded. A real send is hardly ever that quick, and never three times in a row.
+   * that has succeeded. Its count of failures tells that from a very quick send. If it publishes
+   * none, the letter is sent again: a real send is not that quick three times in a row.
    */
   private Future<?> report(
       ErrantRecordReporter reporter, TrackedRecord tracked, DataException error) {
     for (int attempt = 0; attempt < 3; attempt++) {
+      OptionalLong failures = metrics.deadLetterFailures();
       Future<?> sent = reporter.report(tracked.record(), error);
       if (!keepsDeadLetters || !sent.isDone()) {
         return sent;
+      } else if (failures.isPresent()) {
+        if (failures.equals(metrics.deadLetterFailures())) {
+          return sent;
+        }
+        break;
       }
     }
     throw new ConnectException(

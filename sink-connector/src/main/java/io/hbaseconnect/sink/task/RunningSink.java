@@ -71,7 +71,8 @@ public final class RunningSink implements AutoCloseable {
     PartitionLease lease =
         new PartitionLease(config.session(), consumer::heartbeats, ticker.read());
     RetryBackoff backoff = new RetryBackoff(config.connection().retryTimeoutMillis(), ticker);
-    KafkaRecordReporter reporter = new KafkaRecordReporter(config, context.errantRecordReporter());
+    KafkaRecordReporter reporter =
+        new KafkaRecordReporter(config, task, context.errantRecordReporter());
     SinkPipeline pipeline =
         new SinkPipeline(config, task, consumer, reporter, backoff, lease, ticker);
     return new RunningSink(

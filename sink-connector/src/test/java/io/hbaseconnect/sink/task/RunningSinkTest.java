@@ -257,7 +257,7 @@ class RunningSinkTest {
         ticker,
         new PartitionLease(Duration.ofSeconds(45), () -> 0, ticker.read()),
         new KafkaRecordReporter(
-            new SinkConfig(Map.of("hbase.zookeeper.quorum", "localhost")), null),
+            new SinkConfig(Map.of("hbase.zookeeper.quorum", "localhost")), 0, null),
         writes,
         given -> {
           beforeFailure = given;

@@ -1,23 +1,18 @@
 package io.hbaseconnect.source.task;
 
 import com.google.common.collect.Iterables;
+import io.hbaseconnect.common.metrics.TaskErrorMetrics;
 import io.hbaseconnect.source.offset.Ack;
 import io.hbaseconnect.source.offset.RecordOffset;
 import io.hbaseconnect.source.state.Delivery;
 import io.hbaseconnect.source.state.Worker;
-import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
-import javax.management.JMException;
-import javax.management.MalformedObjectNameException;
-import javax.management.ObjectName;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConnectWorker implements Worker {
   private final DeliveryProbe probe = new DeliveryProbe();
-  private final Optional<ObjectName> errorMetrics;
+  private final boolean tolerant;
+  private final TaskErrorMetrics errorMetrics;
   private final AtomicLong unknownFailures = new AtomicLong();
 
   /**
@@ -38,19 +34,8 @@ public final class ConnectWorker implements Worker {
   private volatile boolean committed;
 
   public ConnectWorker(Map<String, String> settings, int task) {
-    try {
-      errorMetrics =
-          settings.getOrDefault("errors.tolerance", "").strip().equalsIgnoreCase("all")
-              ? Optional.of(
-                  new ObjectName(
-                      "kafka.connect:type=task-error-metrics,connector="
-                          + inBeanName(settings.getOrDefault("name", ""))
-                          + ",task="
-                          + task))
-              : Optional.empty();
-    } catch (MalformedObjectNameException e) {
-      throw new ConnectException(e);
-    }
+    tolerant = settings.getOrDefault("errors.tolerance", "").strip().equalsIgnoreCase("all");
+    errorMetrics = new TaskErrorMetrics(settings.getOrDefault("name", ""), task);
   }
 
   @Override
@@ -63,17 +48,9 @@ public final class ConnectWorker implements Worker {
    */
   @Override
   public OptionalLong failures() {
-    try {
-      return errorMetrics.isEmpty()
-          ? OptionalLong.empty()
-          : OptionalLong.of(
-              ((Number)
-                      ManagementFactory.getPlatformMBeanServer()
-                          .getAttribute(errorMetrics.get(), "total-record-failures"))
-                  .longValue());
-    } catch (JMException e) {
-      return OptionalLong.of(unknownFailures.decrementAndGet());
-    }
+    return tolerant
+        ? OptionalLong.of(errorMetrics.recordFailures().orElseGet(unknownFailures::decrementAndGet))
+        : OptionalLong.empty();
   }
 
   /**
@@ -113,11 +90,6 @@ public final class ConnectWorker implements Worker {
   public void committed() {
     probe.committed();
     committed = true;
-  }
-
-  /** As Kafka spells a tag. Its own class for that is not in the same package in all versions. */
-  private static String inBeanName(String connector) {
-    return connector.matches("[\\w\\-%. \t]*") ? connector : ObjectName.quote(connector);
   }
 
   private static void answer(SourceRecord record, Ack ack) {
