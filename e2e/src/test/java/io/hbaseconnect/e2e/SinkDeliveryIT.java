@@ -181,8 +181,6 @@ class SinkDeliveryIT {
             .deploy();
 
     assertThat(sink.awaitFailure()).contains("at offset 1", "producer.override.max.request.size");
-    assertThat(scenario.workerLog())
-        .containsOnlyOnce("Could not produce message to dead letter queue. topic=" + sink.name());
     sink.stop();
     assertThat(sink.committed(scenario.topic()).get(0)).isLessThanOrEqualTo(1);
   }

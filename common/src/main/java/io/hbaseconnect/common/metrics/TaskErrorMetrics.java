@@ -5,10 +5,7 @@ import java.util.OptionalLong;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
-/**
- * The worker's counts of a task's errors, which it tells the task only through JMX. Each is empty
- * on a worker that publishes no beans.
- */
+/** The worker's counts of a task's errors, which it tells the task only through JMX. */
 public final class TaskErrorMetrics {
   private final String bean;
 
@@ -20,14 +17,19 @@ public final class TaskErrorMetrics {
             + task;
   }
 
-  /** The records that have failed in a converter, a transform or the producer. */
+  /** The records that have failed in any stage. Empty if the worker publishes no beans. */
   public OptionalLong recordFailures() {
     return read("total-record-failures");
   }
 
-  /** The dead letters that Kafka has not taken. One is counted before its future is done. */
-  public OptionalLong deadLetterFailures() {
-    return read("deadletterqueue-produce-failures");
+  /**
+   * The dead letters that have been sent and have not failed, or 0 if the worker publishes no
+   * beans. A failure is counted before its future is done.
+   */
+  public long deadLetters() {
+    OptionalLong sent = read("deadletterqueue-produce-requests");
+    OptionalLong failed = read("deadletterqueue-produce-failures");
+    return sent.isPresent() && failed.isPresent() ? sent.getAsLong() - failed.getAsLong() : 0;
   }
 
   private OptionalLong read(String attribute) {

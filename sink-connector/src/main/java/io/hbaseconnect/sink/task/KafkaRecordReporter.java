@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.apache.hadoop.hbase.TableName;
@@ -98,21 +97,16 @@ public final class KafkaRecordReporter implements RecordReporter, AutoCloseable 
 
   /**
    * The worker drops the future of a dead letter that its producer refuses at once, and returns one
-   * that has succeeded. Its count of failures tells that from a very quick send. If it publishes
-   * none, the letter is sent again: a real send is not that quick three times in a row.
+   * that has succeeded. Only its count tells a very quick send from that. Without that proof the
+   * letter is sent again: a real send is not so quick three times in a row.
    */
   private Future<?> report(
       ErrantRecordReporter reporter, TrackedRecord tracked, DataException error) {
     for (int attempt = 0; attempt < 3; attempt++) {
-      OptionalLong failures = metrics.deadLetterFailures();
+      long before = metrics.deadLetters();
       Future<?> sent = reporter.report(tracked.record(), error);
-      if (!keepsDeadLetters || !sent.isDone()) {
+      if (!keepsDeadLetters || !sent.isDone() || metrics.deadLetters() > before) {
         return sent;
-      } else if (failures.isPresent()) {
-        if (failures.equals(metrics.deadLetterFailures())) {
-          return sent;
-        }
-        break;
       }
     }
     throw new ConnectException(

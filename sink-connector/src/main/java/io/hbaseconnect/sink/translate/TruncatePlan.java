@@ -103,7 +103,10 @@ public final class TruncatePlan {
         new TruncatePlan(columns, mapping.mapping().at(Place.Role.TIMESTAMP).isPresent()));
   }
 
-  /** Whether {@link #of} can give a plan, with the most favourable catalog entry. */
+  /**
+   * Whether {@link #of} can ever give a plan. It cannot for a statement in a topic of its own,
+   * which is never the partition of the table's changes.
+   */
   public static boolean isPossible(Truncation.Kind kind, TopicConfig config) {
     return config.appliesTruncates()
         && switch (kind) {

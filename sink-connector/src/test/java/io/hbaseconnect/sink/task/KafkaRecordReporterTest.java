@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 /** The worker returns a future that has succeeded both for a refusal and for a very quick send. */
 class KafkaRecordReporterTest {
   private static final String CONNECTOR = "sales:orders";
+  private static final String REFUSED = "does not take this record";
 
   private final Metrics metrics =
       new Metrics(
@@ -30,6 +31,8 @@ class KafkaRecordReporterTest {
           List.of(new JmxReporter()),
           Time.SYSTEM,
           new KafkaMetricsContext("kafka.connect"));
+  private final Sensor requests = publish("deadletterqueue-produce-requests");
+  private final Sensor failures = publish("deadletterqueue-produce-failures");
   private int sends;
 
   @AfterEach
@@ -40,39 +43,45 @@ class KafkaRecordReporterTest {
   @Test
   void quickDeadLetterIsSentOnce() {
     // Of a record that the converter could not read, which is not the task's concern.
-    publishFailures().record();
+    refuse();
 
-    assertThat(reject(() -> {})).isDone();
+    assertThat(reject(requests::record)).isDone();
     assertThat(sends).isOne();
   }
 
   @Test
   void refusedDeadLetterFailsTheTask() {
-    Sensor failures = publishFailures();
+    requests.record();
 
-    assertThatThrownBy(() -> reject(failures::record))
-        .hasMessageContaining("does not take this record");
+    assertThatThrownBy(() -> reject(this::refuse)).hasMessageContaining(REFUSED);
+  }
+
+  @Test
+  void cancelledTaskDoesNotTrustTheCountsOfItsSuccessor() {
+    requests.record();
+
+    assertThatThrownBy(() -> reject(() -> {})).hasMessageContaining(REFUSED);
   }
 
   @Test
   void withoutBeansThreeQuickSendsCountAsARefusal() {
-    assertThatThrownBy(() -> reject(() -> {})).hasMessageContaining("does not take this record");
+    metrics.close();
+
+    assertThatThrownBy(() -> reject(requests::record)).hasMessageContaining(REFUSED);
     assertThat(sends).isEqualTo(3);
   }
 
-  private Sensor publishFailures() {
-    Sensor failures = metrics.sensor("failures");
-    failures.add(
-        metrics.metricName(
-            "deadletterqueue-produce-failures",
-            "task-error-metrics",
-            "",
-            "connector",
-            CONNECTOR,
-            "task",
-            "2"),
+  private void refuse() {
+    requests.record();
+    failures.record();
+  }
+
+  private Sensor publish(String name) {
+    Sensor sensor = metrics.sensor(name);
+    sensor.add(
+        metrics.metricName(name, "task-error-metrics", "", "connector", CONNECTOR, "task", "2"),
         new CumulativeSum());
-    return failures;
+    return sensor;
   }
 
   private Future<?> reject(Runnable onSend) {
