@@ -41,7 +41,8 @@ public final class ConsumerBeans {
         log.warn(
             "The task uses only puts, as it finds no JMX beans of a consumer {}. For bulk loads,"
                 + " set neither consumer.override.client.id nor the worker's consumer.client.id,"
-                + " and keep the JMX reporter in consumer.metric.reporters.",
+                + " and keep the JMX reporter in consumer.metric.reporters. If that is so already,"
+                + " restart the task: a predecessor that was slow to stop has removed the beans.",
             clientId);
       }
       warned = true;
