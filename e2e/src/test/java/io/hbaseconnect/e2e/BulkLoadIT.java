@@ -9,14 +9,19 @@ import io.hbaseconnect.e2e.fixture.Scenario;
 import io.hbaseconnect.e2e.fixture.Sink;
 import io.hbaseconnect.e2e.fixture.Source;
 import io.hbaseconnect.e2e.fixture.Table;
+import io.hbaseconnect.sandbox.client.HBaseClient.StoredCell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -97,7 +102,7 @@ class BulkLoadIT {
     Sink sink = race(scenario.sink().with("mapping.columns", "c e:c long, * d:*"));
 
     assertThat(sink.deadLetters()).isNotEmpty();
-    assertThat(versions(loaded, false)).isEqualTo(versions(put, false));
+    assertThat(versions(loaded, cell -> "")).containsExactlyElementsOf(versions(put, cell -> ""));
     long bulkLoaded = sink.metric("bulk-loaded");
     scenario.topic().send("after", "{c: 7}");
     sink.awaitCommitted();
@@ -118,29 +123,32 @@ class BulkLoadIT {
             : Compression.Algorithm.SNAPPY;
     create(family -> family.setMaxVersions(100).setCompressionType(codec));
     Random random = new Random(2);
-    scenario
-        .topic()
-        .send(
-            IntStream.range(0, RECORDS)
-                .mapToObj(
-                    i -> {
-                      String key = key(i / 10 + random.nextInt(30));
-                      long time = 1000 + 10L * (i / 200);
-                      return random.nextInt(50) == 0
-                          ? Message.tombstone(key)
-                          : Message.json(
-                              key,
-                              "{a: "
-                                  + (random.nextInt(30) == 0 ? null : i)
-                                  + ", at: "
-                                  + time
-                                  + "}");
-                    })
-                .toList());
+    List<Message> records = new ArrayList<>();
+    Set<String> deletes = new HashSet<>();
+    for (int i = 0; i < RECORDS; i++) {
+      String key = key(i / 10 + random.nextInt(30));
+      long time = 1000 + 10L * (i / 200);
+      boolean tombstone = random.nextInt(50) == 0;
+      Integer value = tombstone || random.nextInt(30) == 0 ? null : i;
+      records.add(
+          tombstone
+              ? Message.tombstone(key)
+              : Message.json(key, "{a: " + value + ", at: " + time + "}"));
+      if (value == null) {
+        deletes.add(key + "@" + time);
+      }
+    }
+    scenario.topic().send(records);
+    // How far a put steps aside depends on which deletes were coalesced or compacted away.
+    Function<StoredCell, String> time =
+        cell -> {
+          long given = cell.timestamp() / 10 * 10;
+          return "@" + (deletes.contains(cell.row() + "@" + given) ? given : cell.timestamp());
+        };
 
     race(scenario.sink().with("mapping.columns", "a d:a long, at :timestamp long"));
 
-    assertThat(versions(loaded, true)).isEqualTo(versions(put, true));
+    assertThat(versions(loaded, time)).containsExactlyElementsOf(versions(put, time));
   }
 
   @Test
@@ -245,17 +253,10 @@ class BulkLoadIT {
     return loads;
   }
 
-  private static List<String> versions(Table table, boolean withTimes) {
+  private static List<String> versions(Table table, Function<StoredCell, String> time) {
     return table.cells().stream()
         .filter(cell -> !cell.column().startsWith("_guard"))
-        .map(
-            cell ->
-                cell.row()
-                    + " "
-                    + cell.column()
-                    + (withTimes ? "@" + cell.timestamp() : "")
-                    + "="
-                    + cell.text())
+        .map(cell -> cell.row() + " " + cell.column() + time.apply(cell) + "=" + cell.text())
         .toList();
   }
 
